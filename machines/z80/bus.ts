@@ -1,0 +1,36 @@
+import type { Code } from "../wasm/code.ts";
+import type { Value, Variable } from "../wasm/value.ts";
+
+/** The function being generated, and the clock that each machine cycle advances. */
+export interface BusContext {
+  readonly code: Code;
+  readonly clock: Variable;
+}
+
+/**
+ * What the Z80's pins are wired to, one method to a kind of machine cycle. Each writes the code for its cycle, so a
+ * machine's bus is inlined into its core. A bus adds the cycle's T-states and any wait states to the clock, and may
+ * answer a fetch with a byte that is not in memory. Addresses and data arrive as constants or locals.
+ */
+export interface Bus {
+  /** M1, 4 T-states: the opcode read, then the refresh with IR on the address lines. R has not yet counted. */
+  fetch(address: Value): Value;
+  /** 3 T-states. */
+  read(address: Value): Value;
+  /** 3 T-states. */
+  write(address: Value, data: Value): void;
+  /** 4 T-states. */
+  input(port: Value): Value;
+  /** 4 T-states. */
+  output(port: Value, data: Value): void;
+  /** Internal T-states, with the last cycle's address left on the lines. */
+  idle(address: Value, tstates: number): void;
+  /** Internal T-states straight after M1, which leave IR on the lines. */
+  idleOnRefresh(tstates: number): void;
+  /** The byte that a fetch would give, in no time and with no effect. */
+  peek(address: Value): Value;
+  /** Whether fetches from here always take 4 T-states and disturb nothing, so that a HALT can be skipped through. */
+  isQuiet?(address: Value): Value;
+}
+
+export type BusFactory = (context: BusContext) => Bus;

@@ -1,0 +1,75 @@
+import { flagTable } from "./flags.ts";
+import type { Interpreter } from "./interpreter.ts";
+import { After, BYTE_REGISTERS, CLOCK, FLAG_TABLE, R_BIT_7, R_COUNTER, WORD_REGISTERS } from "./state.ts";
+
+export type Register = keyof typeof WORD_REGISTERS | keyof typeof BYTE_REGISTERS | "r";
+
+/** The registers that a program can see, or an observer might ask for. */
+export const VISIBLE_REGISTERS: readonly Register[] = [
+  ...(["a", "f", "b", "c", "d", "e", "h", "l", "i", "r", "im", "iff1", "iff2"] as const),
+  ...(["af", "bc", "de", "hl", "af_", "bc_", "de_", "hl_", "ix", "iy", "sp", "pc"] as const),
+];
+
+const FLAGS = flagTable();
+
+/** A running Z80: an instance of a generated interpreter, with access to its registers and interrupt pins. */
+export class Z80 {
+  private readonly interpreter: Interpreter;
+  private readonly state: DataView;
+
+  /** `host` holds the functions that the module's bus imports. The CPU starts as after RESET. */
+  constructor(core: WebAssembly.Module, memory: WebAssembly.Memory, host: WebAssembly.ModuleImports) {
+    this.interpreter = new WebAssembly.Instance(core, { host: { ...host, memory } }).exports as unknown as Interpreter;
+    this.state = new DataView(memory.buffer);
+    new Uint8Array(memory.buffer).set(FLAGS, FLAG_TABLE);
+    this.set("af", 0xffff);
+    this.set("sp", 0xffff);
+  }
+
+  get clock(): number {
+    return this.state.getInt32(CLOCK, true);
+  }
+  set clock(tstates: number) {
+    this.state.setInt32(CLOCK, tstates, true);
+  }
+
+  get(name: Register): number {
+    if (name === "r") return (this.state.getUint8(R_COUNTER) & 0x7f) | this.state.getUint8(R_BIT_7);
+    return isWord(name) ? this.state.getUint16(WORD_REGISTERS[name], true) : this.state.getUint8(BYTE_REGISTERS[name]);
+  }
+
+  set(name: Register, value: number): void {
+    if (name === "r") {
+      this.state.setUint32(R_COUNTER, value, true);
+      this.state.setUint8(R_BIT_7, value & 0x80);
+    } else if (isWord(name)) this.state.setUint16(WORD_REGISTERS[name], value, true);
+    else this.state.setUint8(BYTE_REGISTERS[name], value);
+  }
+
+  /** Runs whole instructions until the clock has reached `tstate`. */
+  runUntil(tstate: number): void {
+    this.interpreter.run(tstate);
+  }
+
+  step(): void {
+    this.runUntil(this.clock + 1);
+  }
+
+  /** Offers INT between instructions, with `data` on the bus. Tells whether the CPU took it. */
+  interrupt(data: number): boolean {
+    if (!this.get("iff1") || this.get("after") & (After.ei | After.prefix)) return false;
+    this.interpreter.interrupt(data);
+    return true;
+  }
+
+  /** Offers NMI between instructions. Only a prefix holds it off, and then the caller offers it again. */
+  nmi(): boolean {
+    if (this.get("after") & After.prefix) return false;
+    this.interpreter.nmi();
+    return true;
+  }
+}
+
+function isWord(name: Register): name is keyof typeof WORD_REGISTERS {
+  return name in WORD_REGISTERS;
+}
