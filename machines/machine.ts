@@ -1,0 +1,132 @@
+/** All that the harness knows of a computer. */
+
+/** A fault in what the user gave, with a message that names its cause. It is shown without a stack trace. */
+export class InputError extends Error {}
+
+/** A listing's text, or the bytes of a tape or disk. `name` is how messages refer to it. */
+export interface ProgramFile {
+  readonly name: string;
+  readonly content: string | Uint8Array;
+}
+
+export interface SourceLine {
+  readonly file: string;
+  readonly line: number;
+}
+
+/** One line of BASIC as it is stored, header included. */
+export interface StoredLine {
+  readonly number: number;
+  readonly bytes: Uint8Array;
+}
+
+export interface Program {
+  /** What the machine loads. */
+  readonly image: Uint8Array;
+  /** For a program built from listings: the lines that guest memory holds at frame 0, and where each was written. */
+  readonly lines?: readonly (StoredLine & { readonly source: SourceLine })[];
+}
+
+export interface Report {
+  readonly kind: "report";
+  readonly code: string;
+  readonly line: number;
+  readonly statement: number;
+}
+
+export interface Crash {
+  readonly kind: "crash";
+  readonly cause: "halt" | "reset";
+  readonly address: number;
+}
+
+export type GuestEvent = Report | Crash;
+
+export type GuestValue = number | string | readonly GuestValue[];
+
+export interface Picture {
+  readonly width: number;
+  readonly height: number;
+  /** An index into `palette` for each pixel. */
+  readonly pixels: Uint8Array;
+  /** Colours as 0xRRGGBB. */
+  readonly palette: readonly number[];
+}
+
+/** Character shapes, as hex rows of pixels, and the character that each reads as. */
+export type Glyphs = Readonly<Record<string, string>>;
+
+export interface ScreenText {
+  /** Full-width rows. A cell that matches no glyph is U+FFFD. */
+  readonly rows: readonly string[];
+  /** The glyphs that were matched. */
+  readonly glyphs: Glyphs;
+}
+
+/** A computer with a program loaded. Between calls it stands at a frame boundary. */
+export interface Machine<Snapshot = unknown> {
+  /** Runs one frame, and tells if the program ended or crashed in it. */
+  runFrame(): GuestEvent | undefined;
+  read(address: number, length: number): Uint8Array;
+  write(address: number, bytes: ArrayLike<number>): void;
+  /** Holds exactly these keys, by the names that `Keyboard.chord` gives. */
+  holdKeys(keys: Iterable<string>): void;
+  /** Yields the keys to hold in each coming frame to enter `text`. The caller runs a frame after each. */
+  type(text: string): Iterable<readonly string[]>;
+  register(name: string): number;
+  /** A variable of the guest's language, or nothing if it does not exist. */
+  variable(name: string): GuestValue | undefined;
+  /** The program and its variable area, as they stand in guest memory. */
+  inventory(): { readonly lines: readonly StoredLine[]; readonly variables: Uint8Array };
+  /** Everything that shaped the last frame's picture, for `Model.draw`. */
+  display(): Uint8Array;
+  /** The character shapes in use now. */
+  glyphs(): Glyphs;
+  save(): Snapshot;
+  restore(snapshot: Snapshot): void;
+}
+
+export interface Keyboard {
+  /** The frames down, and then up, in which the firmware registers a key exactly once. */
+  readonly hold: number;
+  readonly gap: number;
+  /** The keys meant by a name such as `T` or `CAPS+SPACE`. Throws an InputError for an unknown one. */
+  chord(name: string): readonly string[];
+  /** Throws an InputError if `text` cannot be typed. */
+  checkTypeable(text: string): void;
+}
+
+/** A kind of computer. */
+export interface Model {
+  readonly name: string;
+  /** Kept in evidence. */
+  readonly configuration: Readonly<Record<string, string | number>>;
+  /** The default ROM, by its name in the firmware catalogue. */
+  readonly firmware: string;
+  readonly framesPerSecond: number;
+  readonly byteOrder: "le" | "be";
+  readonly addressSpace: number;
+  readonly ram: { readonly start: number; readonly end: number };
+  readonly registers: readonly string[];
+  readonly textRows: number;
+  readonly keyboard: Keyboard;
+  readonly listingExtensions: readonly string[];
+  readonly mediaExtensions: readonly string[];
+  /** The codes that a report can have, and those of them that end a program without being an error. */
+  readonly reportCodes: readonly string[];
+  readonly endingCodes: readonly string[];
+  /** The frames that a report takes to appear on the screen. */
+  readonly reportFrames: number;
+
+  build(files: readonly ProgramFile[]): Program;
+  /** The listings as a file for other emulators and real machines, which starts by itself. */
+  package(files: readonly ProgramFile[], title: string): Uint8Array;
+  /** Boots, loads and starts the program. The machine stands at frame 0. */
+  start(firmware: Uint8Array, program: Program): Machine;
+  /** A report as the machine words it. */
+  describeReport(report: Report): string;
+  /** Throws an InputError if `text` could never be read from the screen. */
+  checkReadable(text: string): void;
+  draw(display: Uint8Array): Picture;
+  readText(display: Uint8Array, glyphs: Glyphs): ScreenText;
+}

@@ -1,0 +1,44 @@
+/** The ROM's reports, as in the manual's Appendix B. */
+
+import type { Report } from "../../machine.ts";
+
+const MESSAGES = [
+  "OK",
+  "NEXT without FOR",
+  "Variable not found",
+  "Subscript wrong",
+  "Out of memory",
+  "Out of screen",
+  "Number too big",
+  "RETURN without GOSUB",
+  "End of file",
+  "STOP statement",
+  "Invalid argument",
+  "Integer out of range",
+  "Nonsense in BASIC",
+  "BREAK - CONT repeats",
+  "Out of DATA",
+  "Invalid file name",
+  "No room for line",
+  "STOP in INPUT",
+  "FOR without NEXT",
+  "Invalid I/O device",
+  "Invalid colour",
+  "BREAK into program",
+  "RAMTOP no good",
+  "Statement lost",
+  "Invalid stream",
+  "FN without DEF",
+  "Parameter error",
+  "Tape loading error",
+];
+
+/** 0 to 9, then A to R. */
+export const REPORT_CODES: readonly string[] = MESSAGES.map((_, number) => number.toString(36).toUpperCase());
+
+/** Running off the last line, and STOP. */
+export const ENDING_CODES: readonly string[] = ["0", "9"];
+
+export function describeReport({ code, line, statement }: Report): string {
+  return `${code} ${MESSAGES[REPORT_CODES.indexOf(code)] ?? "Unknown report"}, ${line}:${statement}`;
+}

@@ -1,0 +1,125 @@
+/** A cursor over one line of a listing. What it passes over, it stores as the ROM's editor would. */
+
+import { InputError } from "../../machine.ts";
+import { charactersOf } from "./characters.ts";
+import { type Keyword, SPELLINGS, tokenFor } from "./keywords.ts";
+
+const NUMBER_MARKER = 0x0e;
+
+export interface Spelt {
+  readonly keyword: Keyword;
+  readonly text: string;
+}
+
+/** The spaces beside a keyword are those that LIST adds, and are not stored. Any others were typed, and are. */
+export class Scanner {
+  /** The line as stored, hidden numbers included. */
+  readonly stored: number[] = [];
+  /** The line as keyed in. */
+  readonly typed: number[] = [];
+  position = 0;
+  /** Where the text stored so far ends. The spaces from there to `position` wait on what follows them. */
+  private storedUpTo = 0;
+
+  constructor(readonly text: string) {
+    this.skipSpaces();
+    this.storedUpTo = this.position;
+  }
+
+  /** The next character that is not a space, or "" at the end. */
+  get next(): string {
+    return this.text[this.position] ?? "";
+  }
+
+  get atStatementEnd(): boolean {
+    return this.next === "" || this.next === ":";
+  }
+
+  /** The text that has not been stored. */
+  get rest(): string {
+    return this.text.slice(this.storedUpTo);
+  }
+
+  /** Matches a sticky pattern, without moving on. */
+  look(pattern: RegExp, at = this.position): RegExpExecArray | null {
+    pattern.lastIndex = at;
+    return pattern.exec(this.text);
+  }
+
+  /** The longest of `keywords` that is spelt at `at`, whatever follows it. */
+  spelt(keywords: readonly Keyword[], at = this.position): Spelt | undefined {
+    const initial = this.text[at]?.toUpperCase();
+    let longest: Spelt | undefined;
+    for (const keyword of keywords) {
+      const text = keyword[0] === initial && this.look(SPELLINGS[keyword], at)?.[0];
+      if (text && text.length > (longest?.text.length ?? 0)) longest = { keyword, text };
+    }
+    return longest;
+  }
+
+  /** As `spelt`, but not where the keyword is only the start of a longer word. */
+  word(keywords: readonly Keyword[], at = this.position): Spelt | undefined {
+    const found = this.spelt(keywords, at);
+    return found && !this.look(/[a-z][a-z$]/iy, at + found.text.length - 1) ? found : undefined;
+  }
+
+  takeKeyword({ keyword, text }: Spelt): void {
+    this.append([tokenFor(keyword)]);
+    this.position += text.length;
+    this.skipSpaces();
+    this.storedUpTo = this.position;
+  }
+
+  /** Stores the next `length` characters as `codes`, after any spaces that wait. */
+  take(length: number, codes = charactersOf(this.text.slice(this.position, this.position + length))): void {
+    this.takeSpaces();
+    this.append(codes);
+    this.position += length;
+    this.storedUpTo = this.position;
+    this.skipSpaces();
+  }
+
+  /** Adds the five bytes that the ROM hides after a number. It puts them after any spaces that were typed. */
+  hide(bytes: readonly number[], afterSpaces: boolean): void {
+    if (afterSpaces) this.takeSpaces();
+    this.stored.push(NUMBER_MARKER, ...bytes);
+  }
+
+  accept(character: string): boolean {
+    const found = this.next === character;
+    if (found) this.take(1);
+    return found;
+  }
+
+  acceptKeyword(...keywords: Keyword[]): Keyword | undefined {
+    const found = this.spelt(keywords);
+    if (found) this.takeKeyword(found);
+    return found?.keyword;
+  }
+
+  expect(character: string, purpose: string): void {
+    if (!this.accept(character)) this.expected(`"${character}" ${purpose}`);
+  }
+
+  expected(what: string): never {
+    const found = this.look(/[a-z\d]+\$?|./isuy)?.[0];
+    // Names a character that the Spectrum lacks, such as a curly quote, as the cause.
+    charactersOf(found ?? "");
+    throw new InputError(`expected ${what}, but ${found ? `found "${found}"` : "the line ends"}`);
+  }
+
+  private takeSpaces(): void {
+    for (; this.storedUpTo < this.position; this.storedUpTo++) this.append([0x20]);
+  }
+
+  private append(codes: readonly number[]): void {
+    for (const code of codes) {
+      this.stored.push(code);
+      this.typed.push(code);
+    }
+  }
+
+  private skipSpaces(): void {
+    while (this.next === " " || this.next === "\t") this.position++;
+  }
+}

@@ -1,0 +1,93 @@
+/** The 48K's hardware, wired together. It knows nothing of what its ROM does. */
+
+import spectrumCore from "#cores/spectrum";
+import { InputError } from "../machine.ts";
+import { createMemory } from "../wasm/module.ts";
+import { Z80 } from "../z80/z80.ts";
+import { closeSwitches } from "./keyboard.ts";
+import { DEVICE_STATE_WORDS, MEMORY_END, STATE_END, TAPE_STATE } from "./layout.ts";
+import type { TapeBlock } from "./media/tap.ts";
+import { TapeDeck } from "./tape.ts";
+import { INTERRUPT_TSTATES, TSTATES_PER_FRAME } from "./timing.ts";
+import { Ula } from "./ula.ts";
+
+export const ROM_BYTES = 0x4000;
+export const ADDRESS_SPACE = 0x10000;
+
+/** Nothing drives the data bus while an interrupt is acknowledged. */
+const IDLE_BUS = 0xff;
+
+export interface BoardSnapshot {
+  readonly state: Uint8Array;
+  readonly tape: readonly TapeBlock[];
+}
+
+export class Board {
+  readonly z80: Z80;
+  readonly ula: Ula;
+  readonly tape: TapeDeck;
+  /** The 64K that the CPU addresses. */
+  readonly memory: Uint8Array;
+  private readonly state: Uint8Array;
+
+  constructor(rom: Uint8Array, core: WebAssembly.Module = spectrumCore()) {
+    if (rom.length !== ROM_BYTES) {
+      throw new InputError(`a Spectrum 48K ROM has ${ROM_BYTES} bytes, but this firmware has ${rom.length}.`);
+    }
+    const linear = createMemory(MEMORY_END);
+    this.state = new Uint8Array(linear.buffer, 0, STATE_END);
+    this.memory = this.state.subarray(0, ADDRESS_SPACE);
+    this.memory.set(rom);
+    this.tape = new TapeDeck(new Int32Array(linear.buffer, TAPE_STATE, DEVICE_STATE_WORDS));
+    this.ula = new Ula(linear.buffer, this.tape);
+    this.z80 = new Z80(core, linear, {
+      input: (port: number) => this.ula.input(this.z80, port),
+      output: (port: number, data: number) => this.ula.output(this.z80, port, data),
+    });
+  }
+
+  runFrame(): void {
+    this.beginFrame();
+    this.endFrame();
+  }
+
+  /** Starts a frame, as far as the end of its interrupt. */
+  beginFrame(): void {
+    const { z80 } = this;
+    this.ula.beginFrame();
+    while (z80.clock < INTERRUPT_TSTATES) if (!z80.interrupt(IDLE_BUS)) z80.step();
+  }
+
+  /** Runs what is left of the frame. The last instruction may overrun, and the next frame starts that much later. */
+  endFrame(): void {
+    const { z80 } = this;
+    z80.runUntil(TSTATES_PER_FRAME);
+    z80.clock -= TSTATES_PER_FRAME;
+    this.tape.endFrame(z80.get("iff1") !== 0);
+  }
+
+  word(address: number): number {
+    return this.memory[address & 0xffff]! | (this.memory[(address + 1) & 0xffff]! << 8);
+  }
+
+  holdKeys(keys: Iterable<string>): void {
+    closeSwitches(this.ula.keyRows, keys);
+  }
+
+  save(): BoardSnapshot {
+    return { state: this.state.slice(), tape: this.tape.blocks };
+  }
+
+  restore({ state, tape }: BoardSnapshot): void {
+    this.state.set(state);
+    this.tape.blocks = tape;
+  }
+
+  /** Runs on to see what would happen, and then puts everything back. */
+  lookAhead<Result>(explore: () => Result): Result {
+    const before = this.save();
+    const result = explore();
+    this.restore(before);
+    return result;
+  }
+}

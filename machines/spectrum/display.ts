@@ -1,0 +1,112 @@
+/**
+ * A frame's display, as evidence keeps it: display memory as the frame began, the border, the flash phase, and then
+ * each change made during the frame as a 24-bit T-state, a 16-bit offset and a byte, little-endian.
+ */
+
+import { InputError, type Picture } from "../machine.ts";
+import {
+  attributeOffset,
+  bitmapOffset,
+  DISPLAY_BYTES,
+  FIRST_CONTENDED_TSTATE,
+  PAPER_COLUMNS,
+  PAPER_LINES,
+  TSTATES_PER_COLUMN,
+  TSTATES_PER_LINE,
+} from "./timing.ts";
+
+export const BORDER_OFFSET = DISPLAY_BYTES;
+const FLASH_OFFSET = DISPLAY_BYTES + 1;
+const FIRST_CHANGE = DISPLAY_BYTES + 2;
+const BYTES_PER_CHANGE = 6;
+
+export const WIDTH = 352;
+const HEIGHT = 296;
+export const PAPER_LEFT = 48;
+export const PAPER_TOP = 48;
+const BORDER_COLUMNS = PAPER_LEFT / 8;
+
+/** An OUT that reaches the ULA up to three T-states into a column still colours that column. */
+const BORDER_LATCH_TSTATE = FIRST_CONTENDED_TSTATE + 1 + TSTATES_PER_COLUMN;
+
+const Attribute = { ink: 0x07, bright: 0x40, flash: 0x80 } as const;
+
+/** Bits 0 to 2 are blue, red and green; bit 3 is BRIGHT. */
+const PALETTE = Array.from({ length: 16 }, (_, colour) => {
+  const level = colour & 8 ? 0xff : 0xd7;
+  return (colour & 2 ? level << 16 : 0) | (colour & 4 ? level << 8 : 0) | (colour & 1 ? level : 0);
+});
+
+export interface Change {
+  readonly tstate: number;
+  readonly offset: number;
+  readonly data: number;
+}
+
+/** `start` is display memory and the border. Writes that change nothing are left out. */
+export function encodeDisplay(start: Uint8Array, flashed: boolean, changes: Iterable<Change>): Uint8Array {
+  const current = start.slice();
+  const tail = [Number(flashed)];
+  for (const { tstate, offset, data } of changes) {
+    if (current[offset] === data) continue;
+    current[offset] = data;
+    tail.push(tstate & 0xff, (tstate >> 8) & 0xff, tstate >> 16, offset & 0xff, offset >> 8, data);
+  }
+  const display = new Uint8Array(start.length + tail.length);
+  display.set(start);
+  display.set(tail, start.length);
+  return display;
+}
+
+/** A colour of an attribute as a palette index. BRIGHT black is black. */
+function shade(colour: number, attribute: number): number {
+  return colour && attribute & Attribute.bright ? colour + 8 : colour;
+}
+
+export const paperOf = (attribute: number): number => shade((attribute >> 3) & 7, attribute);
+
+/** Follows the beam through the frame, applying each change when its time has come. */
+export function draw(display: Uint8Array): Picture {
+  if (display.length < FIRST_CHANGE || (display.length - FIRST_CHANGE) % BYTES_PER_CHANGE !== 0) {
+    throw new InputError(`${display.length} bytes are not a Spectrum display`);
+  }
+  const memory = Uint8Array.from(display.subarray(0, FLASH_OFFSET));
+  const flashed = display[FLASH_OFFSET] !== 0;
+  const pixels = new Uint8Array(WIDTH * HEIGHT);
+
+  // The border is latched at other moments than memory is fetched, so each follows the changes for itself.
+  const follower = (wantsBorder: boolean): ((tstate: number) => void) => {
+    let at = FIRST_CHANGE;
+    return (tstate) => {
+      for (; at < display.length; at += BYTES_PER_CHANGE) {
+        if ((display[at]! | (display[at + 1]! << 8) | (display[at + 2]! << 16)) >= tstate) break;
+        const offset = display[at + 3]! | (display[at + 4]! << 8);
+        if ((offset === BORDER_OFFSET) === wantsBorder) memory[offset] = display[at + 5]!;
+      }
+    };
+  };
+  const applyBorderBefore = follower(true);
+  const applyMemoryBefore = follower(false);
+
+  let pixel = 0;
+  for (let line = -PAPER_TOP; line < HEIGHT - PAPER_TOP; line++) {
+    for (let column = -BORDER_COLUMNS; column < PAPER_COLUMNS + BORDER_COLUMNS; column++) {
+      let bitmap = 0;
+      let ink = 0;
+      let paper: number;
+      if (line < 0 || line >= PAPER_LINES || column < 0 || column >= PAPER_COLUMNS) {
+        applyBorderBefore(BORDER_LATCH_TSTATE + line * TSTATES_PER_LINE + column * TSTATES_PER_COLUMN);
+        paper = memory[BORDER_OFFSET]! & 7;
+      } else {
+        // Columns are fetched in pairs, and a write that starts once a pair's contention has begun lands after both.
+        applyMemoryBefore(FIRST_CONTENDED_TSTATE + line * TSTATES_PER_LINE + (column & ~1) * TSTATES_PER_COLUMN);
+        const attribute = memory[attributeOffset(line, column)]!;
+        bitmap = memory[bitmapOffset(line, column)]! ^ (flashed && attribute & Attribute.flash ? 0xff : 0);
+        ink = shade(attribute & Attribute.ink, attribute);
+        paper = paperOf(attribute);
+      }
+      for (let bit = 0x80; bit; bit >>= 1) pixels[pixel++] = bitmap & bit ? ink : paper;
+    }
+  }
+  return { width: WIDTH, height: HEIGHT, pixels, palette: PALETTE };
+}

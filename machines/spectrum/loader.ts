@@ -1,0 +1,100 @@
+/** Switches on, types LOAD "", plays the tape and starts the program. */
+
+import { InputError } from "../machine.ts";
+import { describeReport } from "./basic/reports.ts";
+import { Board, type BoardSnapshot } from "./board.ts";
+import type { Chord } from "./keyboard.ts";
+import { firstProgram, readTap } from "./media/tap.ts";
+import { awaitsKey, currentEvent, DIRECT_COMMAND, SystemVariable } from "./system.ts";
+import { Typist } from "./typist.ts";
+
+const FRAMES_PER_SECOND = 50;
+/** How long the ROM gets to reach its editor, and a program to ask for the tape's next block. */
+const PATIENCE_FRAMES = 10 * FRAMES_PER_SECOND;
+const LONGEST_LOAD_FRAMES = 60 * 60 * FRAMES_PER_SECOND;
+const TAPE = "the tape";
+
+/** Machines that wait for a tape, by their ROM. No byte of any program has reached them. */
+const waitingForTape = new WeakMap<Uint8Array, BoardSnapshot>();
+
+function play(board: Board, frames: Iterable<Chord>): void {
+  for (const keys of frames) {
+    board.holdKeys(keys);
+    board.runFrame();
+  }
+}
+
+/** ENTER is down for just one frame, so that the command cannot see it. */
+function command(board: Board, text: string): void {
+  const typist = new Typist(board);
+  play(board, typist.type(text));
+  play(board, typist.untilListening());
+  play(board, [["ENTER"]]);
+  board.holdKeys([]);
+}
+
+function boot(board: Board): void {
+  for (let frame = 0; !awaitsKey(board); frame++) {
+    if (frame === PATIENCE_FRAMES) {
+      throw new InputError("the firmware did not reach a BASIC editor within ten seconds. Is it a Spectrum 48K ROM?");
+    }
+    board.runFrame();
+  }
+  command(board, 'LOAD ""');
+}
+
+/** Plays each block that is asked for, up to `end`. Stops where the last of them ended. */
+function playTape(board: Board, end: number): void {
+  const { tape } = board;
+  let lastBlockEnded = board.save();
+  for (let frame = 0, waited = 0; tape.blocksPlayed < end && waited < PATIENCE_FRAMES; frame++) {
+    if (frame === LONGEST_LOAD_FRAMES) throw new InputError("the tape was still loading after the limit of one hour.");
+    const played = tape.blocksPlayed;
+    board.runFrame();
+    waited = tape.playing ? 0 : waited + 1;
+    if (tape.blocksPlayed > played) lastBlockEnded = board.save();
+  }
+  board.restore(lastBlockEnded);
+}
+
+function whyNotLoaded(board: Board): InputError {
+  for (let frame = 0; frame < PATIENCE_FRAMES; frame++) {
+    board.runFrame();
+    const event = currentEvent(board);
+    if (event?.kind === "report") return new InputError(`the program did not load: ${describeReport(event)}`);
+  }
+  return new InputError("the program did not load: the firmware never asked for it.");
+}
+
+/** Types RUN, and stops at the last frame boundary before the first statement. */
+function run(board: Board): void {
+  command(board, "RUN");
+  for (let frame = 0; frame < PATIENCE_FRAMES; frame++) {
+    const before = board.save();
+    board.runFrame();
+    if (board.word(SystemVariable.PPC) !== DIRECT_COMMAND || currentEvent(board)) {
+      board.restore(before);
+      return;
+    }
+  }
+  throw new InputError("the program loaded, but RUN did not start it.");
+}
+
+export function loadAndStart(rom: Uint8Array, tap: Uint8Array): Board {
+  const board = new Board(rom);
+  const booted = waitingForTape.get(rom);
+  if (booted) board.restore(booted);
+  else {
+    boot(board);
+    waitingForTape.set(rom, board.save());
+  }
+
+  const blocks = readTap(TAPE, tap);
+  const { end, autostarts } = firstProgram(TAPE, blocks);
+  board.tape.blocks = blocks;
+  playTape(board, end);
+  if (board.tape.blocksPlayed < end) throw whyNotLoaded(board);
+  if (!autostarts) run(board);
+  playTape(board, blocks.length);
+  return board;
+}

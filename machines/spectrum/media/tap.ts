@@ -1,0 +1,74 @@
+/** TAP files: the blocks that the ROM saves, each after its length. */
+
+import { InputError } from "../../machine.ts";
+
+/** A flag byte, the data, and a byte that makes their parity even. */
+export type TapeBlock = Uint8Array;
+
+const Flag = { header: 0x00, data: 0xff } as const;
+const HEADER_BLOCK_BYTES = 19;
+const HeaderField = { type: 1, name: 2, length: 12, autostart: 14, programLength: 16 } as const;
+const PROGRAM_TYPE = 0;
+const NAME_BYTES = 10;
+const NO_AUTOSTART = 0x8000;
+
+const word = (bytes: Uint8Array, at: number): number => bytes[at]! | (bytes[at + 1]! << 8);
+export const wordBytes = (value: number): number[] => [value & 0xff, value >> 8];
+const parityOf = (bytes: Uint8Array): number => bytes.reduce((sum, byte) => sum ^ byte, 0);
+
+const isHeader = (block: TapeBlock): boolean => block.length === HEADER_BLOCK_BYTES && block[0] === Flag.header;
+
+export function readTap(file: string, bytes: Uint8Array): TapeBlock[] {
+  const blocks: TapeBlock[] = [];
+  for (let offset = 0; offset < bytes.length; offset += 2 + blocks.at(-1)!.length) {
+    const fail = (cause: string): never => {
+      throw new InputError(`${file}: block ${blocks.length + 1} at byte ${offset} ${cause}`);
+    };
+    const remaining = bytes.length - offset - 2;
+    if (remaining < 0) fail("has only half of its length field. The file may be truncated.");
+    const declared = word(bytes, offset);
+    if (declared > remaining) {
+      fail(`declares ${declared} bytes, but only ${remaining} remain. The file may be truncated, or not a TAP file.`);
+    }
+    if (declared === 0) fail("is empty. The file is damaged, or not a TAP file.");
+    const block = bytes.subarray(offset + 2, offset + 2 + declared);
+    const previous = blocks.at(-1);
+    // A block with no header before it belongs to the program's own loader, which may check it in another way.
+    const announced = previous !== undefined && isHeader(previous) && block[0] === Flag.data;
+    if ((announced || isHeader(block)) && parityOf(block) !== 0) fail("fails its checksum. The file is damaged.");
+    blocks.push(block);
+  }
+  return blocks;
+}
+
+/** The program that LOAD "" finds: the index of the block after it, and whether it starts by itself. */
+export function firstProgram(file: string, blocks: readonly TapeBlock[]): { end: number; autostarts: boolean } {
+  const index = blocks.findIndex((block) => isHeader(block) && block[HeaderField.type] === PROGRAM_TYPE);
+  if (index < 0) throw new InputError(`${file}: the tape has no BASIC program for LOAD "" to find.`);
+  const header = blocks[index]!;
+  const promised = word(header, HeaderField.length);
+  const data = blocks[index + 1];
+  if (data?.[0] !== Flag.data || data.length - 2 < promised) {
+    throw new InputError(
+      `${file}: the header in block ${index + 1} promises a program of ${promised} bytes, which does not follow. ` +
+        "The file may be truncated.",
+    );
+  }
+  return { end: index + 2, autostarts: word(header, HeaderField.autostart) < NO_AUTOSTART };
+}
+
+function framed(flag: number, data: Iterable<number>): number[] {
+  const block = Uint8Array.from([flag, ...data]);
+  return [...wordBytes(block.length + 1), ...block, parityOf(block)];
+}
+
+/** What SAVE "title" writes for a program with no variables. */
+export function programTap(title: string, program: Uint8Array, autostart = NO_AUTOSTART): Uint8Array {
+  const name = title
+    .replace(/[^ -~]/gu, "?")
+    .slice(0, NAME_BYTES)
+    .padEnd(NAME_BYTES);
+  const sizes = [program.length, autostart, program.length].flatMap(wordBytes);
+  const header = [PROGRAM_TYPE, ...new TextEncoder().encode(name), ...sizes];
+  return Uint8Array.from([...framed(Flag.header, header), ...framed(Flag.data, program)]);
+}

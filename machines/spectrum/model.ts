@@ -1,0 +1,60 @@
+import { InputError, type Model, type Program, type ProgramFile } from "../machine.ts";
+import { VISIBLE_REGISTERS } from "../z80/z80.ts";
+import { type Listing, programBytes, tokenise } from "./basic/listing.ts";
+import { describeReport, ENDING_CODES, REPORT_CODES } from "./basic/reports.ts";
+import { ADDRESS_SPACE, ROM_BYTES } from "./board.ts";
+import { draw } from "./display.ts";
+import { chord } from "./keyboard.ts";
+import { loadAndStart } from "./loader.ts";
+import { firstProgram, programTap, readTap } from "./media/tap.ts";
+import { Spectrum } from "./spectrum.ts";
+import { checkReadable, readText, TEXT_ROWS } from "./text.ts";
+import { CLOCK_HZ, TSTATES_PER_FRAME } from "./timing.ts";
+import { checkTypeable, GAP_FRAMES, HOLD_FRAMES } from "./typist.ts";
+
+function listings(files: readonly ProgramFile[]): Listing[] {
+  return files.map(({ name, content }) => {
+    if (typeof content === "string") return { name, text: content };
+    throw new InputError(`${name} is a tape, and cannot be joined with other files or built again.`);
+  });
+}
+
+function build(files: readonly ProgramFile[]): Program {
+  const [first] = files;
+  if (files.length === 1 && first?.content instanceof Uint8Array) {
+    firstProgram(first.name, readTap(first.name, first.content));
+    return { image: first.content };
+  }
+  // With no autostart the program is started by RUN, which clears the tape's name off the screen.
+  const lines = tokenise(listings(files));
+  return { image: programTap("program", programBytes(lines)), lines };
+}
+
+export const spectrum48k: Model = {
+  name: "spectrum-48k",
+  configuration: { ram: 49152, board: "issue 3", tstatesPerFrame: TSTATES_PER_FRAME, load: "tape pulses" },
+  firmware: "spectrum-48k",
+  framesPerSecond: CLOCK_HZ / TSTATES_PER_FRAME,
+  byteOrder: "le",
+  addressSpace: ADDRESS_SPACE,
+  ram: { start: ROM_BYTES, end: ADDRESS_SPACE },
+  registers: VISIBLE_REGISTERS,
+  textRows: TEXT_ROWS,
+  keyboard: { hold: HOLD_FRAMES, gap: GAP_FRAMES, chord, checkTypeable },
+  listingExtensions: [".bas", ".txt"],
+  mediaExtensions: [".tap"],
+  reportCodes: REPORT_CODES,
+  endingCodes: ENDING_CODES,
+  reportFrames: 5,
+
+  build,
+  package(files, title) {
+    const lines = tokenise(listings(files));
+    return programTap(title, programBytes(lines), lines[0]!.number);
+  },
+  start: (firmware, program) => new Spectrum(loadAndStart(firmware, program.image)),
+  describeReport,
+  checkReadable,
+  draw,
+  readText,
+};

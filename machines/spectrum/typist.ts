@@ -1,0 +1,108 @@
+/** Enters text as a person would: one key when the machine is ready for it, and keywords by their own keys. */
+
+import { InputError } from "../machine.ts";
+import { charactersOf } from "./basic/characters.ts";
+import { tokenFor } from "./basic/keywords.ts";
+import { typedCodes } from "./basic/statements.ts";
+import type { Board } from "./board.ts";
+import { type Chord, KEYSTROKES } from "./keyboard.ts";
+import { awaitsKey, currentEvent, SystemVariable } from "./system.ts";
+
+/** The ROM takes a key at the first interrupt that sees it, and takes it again only after four without it. */
+export const HOLD_FRAMES = 4;
+export const GAP_FRAMES = 4;
+
+/** Short of the 35 frames after which the ROM repeats a key. */
+const LONGEST_HOLD_FRAMES = 30;
+/** A program that reads the keyboard in a way that cannot be seen gets its keys after this long. */
+const PATIENCE_FRAMES = 500;
+/** What the interrupt routine adds to `Ula.keyboardReads`. */
+const READS_BY_THE_ROM = 6;
+
+const Flagx = { input: 0x20, numeric: 0x40 } as const;
+const NO_KEYS: Chord = [];
+
+const linesOf = (text: string): string[] => text.split(/\r?\n/);
+
+export function checkTypeable(text: string): void {
+  for (const line of linesOf(text)) charactersOf(line);
+}
+
+export class Typist {
+  private patience = PATIENCE_FRAMES;
+
+  constructor(private readonly board: Board) {}
+
+  /** Yields the keys for each frame. */
+  *type(text: string): Generator<Chord> {
+    const lines = linesOf(text);
+    for (const [index, line] of lines.entries()) {
+      if (line) yield* this.untilListening();
+      yield* this.enter(this.codesFor(line));
+      if (index < lines.length - 1) yield* this.strike(["ENTER"]);
+    }
+  }
+
+  *enter(codes: readonly number[]): Generator<Chord> {
+    for (const code of codes) {
+      const chords = KEYSTROKES.get(code);
+      if (!chords) throw new InputError(`no key gives the character with code ${code}.`);
+      for (const chord of chords) yield* this.strike(chord);
+    }
+  }
+
+  *untilListening(): Generator<Chord> {
+    for (let waited = 0; !this.listening(); waited++) {
+      if (waited === this.patience) {
+        this.patience = 0;
+        return;
+      }
+      yield NO_KEYS;
+    }
+  }
+
+  private *strike(chord: Chord): Generator<Chord> {
+    yield* this.untilListening();
+    // INKEY$ in a slow loop sees a key only if it is still down the next time round.
+    let taken = !this.polled();
+    for (let held = 0; held < HOLD_FRAMES || (!taken && held < LONGEST_HOLD_FRAMES); held++) {
+      yield chord;
+      taken ||= this.polled();
+    }
+    for (let frame = 0; frame < GAP_FRAMES; frame++) yield NO_KEYS;
+  }
+
+  private listening(): boolean {
+    const { board } = this;
+    // PAUSE waits for a key on a HALT. So does a report, but for a moment only, on its way to the editor.
+    const paused = board.z80.get("halted") !== 0;
+    return !currentEvent(board) && (awaitsKey(board) || this.polled() || paused);
+  }
+
+  private polled(): boolean {
+    return this.board.ula.keyboardReads > (this.board.z80.get("iff1") ? READS_BY_THE_ROM : 0);
+  }
+
+  private codesFor(line: string): readonly number[] {
+    const flagx = this.board.memory[SystemVariable.FLAGX]!;
+    const wantsText = flagx & Flagx.input && !(flagx & Flagx.numeric);
+    const wantsBasic = line !== "" && awaitsKey(this.board) && !wantsText && this.hasKeywordKeys();
+    return wantsBasic ? typedCodes(line) : charactersOf(line);
+  }
+
+  /** Some replacement ROMs have keywords spelt out. Trying extended mode and M shows which kind this is. */
+  private hasKeywordKeys(): boolean {
+    const { board } = this;
+    const pi = tokenFor("PI");
+    const count = (): number =>
+      board.memory.subarray(board.word(SystemVariable.E_LINE)).reduce((sum, byte) => sum + Number(byte === pi), 0);
+    const before = count();
+    return board.lookAhead(() => {
+      for (const keys of new Typist(board).enter([pi])) {
+        board.holdKeys(keys);
+        board.runFrame();
+      }
+      return count() > before;
+    });
+  }
+}

@@ -1,0 +1,14 @@
+/** Writes each machine's interpreter as a module that `#cores/NAME` imports, so that no run pays for generating it. */
+
+import { mkdirSync, writeFileSync } from "node:fs";
+import { generateSpectrumCore } from "../machines/spectrum/core.ts";
+
+const CORES = { spectrum: generateSpectrumCore };
+
+const folder = new URL("../cores/", import.meta.url);
+mkdirSync(folder, { recursive: true });
+for (const [name, generate] of Object.entries(CORES)) {
+  const base64 = Buffer.from(generate()).toString("base64");
+  const source = `let core;\nexport default () => (core ??= new WebAssembly.Module(Buffer.from("${base64}", "base64")));\n`;
+  writeFileSync(new URL(`${name}.js`, folder), source);
+}
