@@ -1,0 +1,144 @@
+/** Checks the observer and the table of a case against the machine. */
+
+import { dirname, resolve } from "node:path";
+import { InputError, type Model } from "../../machines/machine.ts";
+import { readText, shown } from "../files.ts";
+import { LIMITS } from "../limits.ts";
+import { parseInteger } from "../numbers.ts";
+import {
+  type Block,
+  encode,
+  type Fields,
+  fits,
+  type Mark,
+  type NumberFormat,
+  offsetOf,
+  rangeOf,
+} from "../observe/block.ts";
+import type { Table } from "./plan.ts";
+import { FIELD_TYPE, rowsSchema, type WrittenBlock, type WrittenCase, type WrittenMarks } from "./schema.ts";
+import { YamlFile } from "./yaml.ts";
+
+function numberFormat(type: string, model: Model): NumberFormat {
+  const [, sign, bits, order] = FIELD_TYPE.exec(type) ?? [];
+  if (!bits) throw new InputError(`"${type}" is not a type such as u16 or u32be`);
+  return { size: Number(bits) / 8, signed: sign === "i", order: (order as "le" | "be" | undefined) ?? model.byteOrder };
+}
+
+function requireFit(format: NumberFormat, number: number, subject: string): void {
+  if (!fits(format, number)) throw new InputError(`${subject} is ${number}, outside ${rangeOf(format).join(" to ")}`);
+}
+
+function marksOf(written: WrittenMarks, model: Model): Mark[] {
+  const marks = Object.entries(written).map(([key, forms]) => {
+    const offset = parseInteger(key)!;
+    const [form, other] = Object.entries(forms);
+    if (offset < 0 || !form || other)
+      throw new InputError(`the mark at ${key} must be bytes or one typed number, at 0 or above`);
+    const [type, value] = form as [string, number | number[]];
+    if (Array.isArray(value)) return { offset, bytes: value };
+    const format = numberFormat(type, model);
+    requireFit(format, value, `the mark at ${key}`);
+    return { offset, bytes: encode(format, value) };
+  });
+  return marks.sort((a, b) => a.offset - b.offset);
+}
+
+export function requireRam(model: Model, at: number, length: number): void {
+  const { start, end } = model.ram;
+  if (at >= start && at + length <= end) return;
+  throw new InputError(`addresses ${at} to ${at + length - 1} are not all in RAM, which is ${start} to ${end - 1}`);
+}
+
+/** The harness writes to the marker and, in a table, to the fields. Each must have its bytes to itself. */
+function refuseOverlaps(block: Block, markerName: string): void {
+  const owners = new Map<number, string>();
+  const claim = (owner: string, offset: number, length: number): void => {
+    for (let at = offset; at < offset + length; at++) {
+      const other = owners.get(at) ?? owner;
+      if (other !== owner) throw new InputError(`${owner} and ${other} overlap at offset ${at}`);
+      owners.set(at, owner);
+    }
+  };
+  for (const { offset, bytes } of block.guards) claim("a guard", offset, bytes.length);
+  for (const { offset, bytes } of block.marker) claim(markerName, offset, bytes.length);
+  const { count } = block.records;
+  for (let record = 0; record < count; record++) {
+    const owner = count > 1 ? `record ${record + 1}` : "a field";
+    for (const field of block.fields) claim(owner, offsetOf(block, field, record), field.size);
+  }
+}
+
+export function blockOf(written: WrittenBlock, model: Model): Block {
+  const markerName = "ready" in written ? "ready" : "complete";
+  const marker = marksOf("ready" in written ? written.ready : written.complete, model);
+  const guards = marksOf(written.guards ?? {}, model);
+  const fields = Object.entries(written.fields)
+    .map(([name, { offset, type }]) => ({ name, offset, ...numberFormat(type, model) }))
+    .sort((a, b) => a.offset - b.offset || (a.name < b.name ? -1 : 1));
+  const records = written.records ?? { count: 1, stride: 0 };
+  if (!marker.some(({ bytes }) => bytes.some(Boolean))) {
+    throw new InputError(`${markerName} needs a byte that is not zero, since zero is what it is cleared to`);
+  }
+  if (written.at === "scan" && guards.length === 0)
+    throw new InputError("scan finds a block by its guards, and there are none");
+
+  const size = [
+    ...[...guards, ...marker].map(({ offset, bytes }) => offset + bytes.length),
+    ...fields.map(({ offset, size }) => offset + size + (records.count - 1) * records.stride),
+    records.count,
+  ].reduce((a, b) => Math.max(a, b));
+  requireRam(model, written.at === "scan" ? model.ram.start : written.at, size);
+  const block = { at: written.at, size, guards, marker, fields, records };
+  refuseOverlaps(block, markerName);
+  return block;
+}
+
+function rowsFile(path: string): YamlFile {
+  const text = readText(path, LIMITS.mediaBytes);
+  // Counting the rows' openings refuses a huge file long before parsing it would.
+  for (const opening of [/^ *- /gm, /(^|[[,]) *\{/gm]) {
+    if ((text.match(opening)?.length ?? 0) > LIMITS.tableRows)
+      throw new InputError(`${shown(path)}: ${TOO_MANY_ROWS}.`);
+  }
+  return new YamlFile(path, text);
+}
+
+const TOO_MANY_ROWS = `the table is past the limit of ${LIMITS.tableRows.toLocaleString("en")} rows`;
+
+function checkRow(row: Fields, number: number, input: Block): void {
+  for (const field of input.fields) {
+    if (!Object.hasOwn(row, field.name)) throw new InputError(`row ${number} has no ${field.name}`);
+    requireFit(field, row[field.name]!, `${field.name} in row ${number}`);
+  }
+  const stray = Object.keys(row).find((key) => !input.fields.some(({ name }) => name === key));
+  if (stray) throw new InputError(`row ${number} has ${stray}, which is not a field of the table's input`);
+}
+
+export function tableOf(
+  file: YamlFile,
+  written: NonNullable<WrittenCase["table"]>,
+  observer: Block,
+  model: Model,
+): Table {
+  const { rows: writtenRows, input: writtenInput } = written;
+  const apart = typeof writtenRows === "string" ? rowsFile(resolve(dirname(file.path), writtenRows)) : undefined;
+  const [source, path] = apart ? [apart, []] : [file, ["table", "rows"]];
+  const rows = source.parse(rowsSchema, apart ? apart.data : writtenRows, path);
+  if (rows.length > LIMITS.tableRows) throw source.error(path, TOO_MANY_ROWS);
+
+  const { count } = observer.records;
+  if (!writtenInput) {
+    if (rows.length === count) return { rows };
+    throw file.error(
+      ["table"],
+      `with no input the guest writes a record for each row, but there are ${rows.length} rows and the observer has ${count}`,
+    );
+  }
+  const input = file.blaming(["table", "input"], () => blockOf(writtenInput, model));
+  if (input.records.count !== count) {
+    throw file.error(["table", "input"], `the input has ${input.records.count} records but the observer has ${count}`);
+  }
+  for (const [index, row] of rows.entries()) source.blaming([...path, index], () => checkRow(row, index + 1, input));
+  return { input, rows };
+}

@@ -1,0 +1,101 @@
+/** Reads a case file into the plans for its runs. */
+
+import { basename, dirname, resolve } from "node:path";
+import { modelNamed } from "../../machines/registry.ts";
+import { readText } from "../files.ts";
+import { LIMITS } from "../limits.ts";
+import { parseInteger } from "../numbers.ts";
+import { blockOf, tableOf } from "./blocks.ts";
+import { expectedFailure } from "./fails.ts";
+import { type Case, type Params, type Plan, runLabel } from "./plan.ts";
+import { changedProgram, defaultModel } from "./program.ts";
+import { caseSchema, type WrittenCase, type WrittenChange } from "./schema.ts";
+import { stepsOf } from "./steps.ts";
+import { type Path, YamlFile } from "./yaml.ts";
+
+type Overrides = Pick<WrittenCase, "machine" | "firmware" | "params"> & WrittenChange;
+
+/** A param is a number or a boolean if it is written as one, without quotes. */
+function paramsOf(file: YamlFile, written: Overrides["params"], path: Path): Params {
+  const typed = (name: string, source: string): Params[string] => {
+    if (file.isQuoted([...path, "params", name])) return source;
+    if (/^(true|false)$/.test(source)) return source === "true";
+    return parseInteger(source) ?? (/^-?\d*\.\d+$/.test(source) ? Number(source) : source);
+  };
+  return Object.fromEntries(Object.entries(written ?? {}).map(([name, source]) => [name, typed(name, source)]));
+}
+
+export function loadCase(path: string, frameLimit: number = LIMITS.frames): Case {
+  const file = new YamlFile(path, readText(path));
+  const written = file.parse(caseSchema, file.data, []);
+  const folder = dirname(path);
+  const beside = (relative: string | undefined): string | undefined => relative && resolve(folder, relative);
+  const programPaths = written.program.map((each) => resolve(folder, each));
+  const baseParams = paramsOf(file, written.params, []);
+
+  const plan = (kind: Plan["kind"], name: string, at: Path, overrides: Overrides): Plan => {
+    const machine = overrides.machine ?? written.machine;
+    const model = file.blaming([...at, "machine"], () =>
+      machine ? modelNamed(machine) : defaultModel(programPaths[0]!),
+    );
+    const params = { ...baseParams, ...paramsOf(file, overrides.params, at) };
+    for (const param of Object.keys(params)) {
+      if (!Object.hasOwn(baseParams, param))
+        throw file.error([...at, "params", param], `the case has no param "${param}" to change`);
+      if (Object.hasOwn(written.observer?.fields ?? {}, param)) {
+        throw file.error(
+          ["params", param],
+          `"${param}" is both a param and a field, so an expression could mean either`,
+        );
+      }
+    }
+    const observer = written.observer && file.blaming(["observer"], () => blockOf(written.observer!, model));
+    if (written.table && !observer) throw file.error(["table"], "a table needs an observer");
+    const table = written.table && tableOf(file, written.table, observer!, model);
+    if (table?.input && written.observer?.once)
+      throw file.error(["observer", "once"], "a table with an input observes more than once");
+    const once = written.observer?.once || (table !== undefined && !table.input);
+    return {
+      kind,
+      name,
+      line: file.lineOf(at),
+      model,
+      firmwarePath: beside(overrides.firmware ?? written.firmware),
+      oraclePath: beside(written.oracle),
+      params,
+      observer,
+      once,
+      table,
+      steps: stepsOf(file, written, { model, params, observer, once, frameLimit }),
+      files: () => changedProgram(model, folder, programPaths, overrides),
+    };
+  };
+
+  const base = plan("base", "base", [], {});
+  const variants = Object.entries(written.variants ?? {}).map(([name, each]) =>
+    plan("variant", name, ["variants", name], each),
+  );
+  const controls = Object.entries(written.controls ?? {}).map(([name, { fails, ...change }]): Plan => {
+    const at = ["controls", name];
+    if (!change.edit && !change.replace)
+      throw file.error(at, "a control breaks the program, with an edit or a replace");
+    return {
+      ...base,
+      kind: "control",
+      name,
+      line: file.lineOf(at),
+      fails: file.blaming([...at, "fails"], () => expectedFailure(fails, base)),
+      files: () => changedProgram(base.model, folder, programPaths, change),
+    };
+  });
+
+  const plans = [base, ...variants, ...controls];
+  const labels = new Set<string>();
+  for (const each of plans) {
+    const label = runLabel(each).toLowerCase();
+    if (labels.has(label))
+      throw file.error([`${each.kind}s`, each.name], `"${each.name}" differs from another name only in its capitals`);
+    labels.add(label);
+  }
+  return { path, name: written.name ?? basename(path), plans };
+}

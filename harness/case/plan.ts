@@ -1,0 +1,103 @@
+/** One run of a case, with every name checked and every default filled in. */
+
+import type { Model, ProgramFile } from "../../machines/machine.ts";
+import type { Block, Fields } from "../observe/block.ts";
+import type { Condition } from "./expression.ts";
+
+export type Params = Readonly<Record<string, number | string | boolean>>;
+
+export interface ExpectedReport {
+  readonly code: string;
+  readonly line?: number;
+  readonly statement?: number;
+}
+
+/** What a step does. Times are in frames. Evidence keeps this, so it holds nothing that reformatting would change. */
+export type Action = Readonly<
+  | { do: "sample"; name: string; within: number }
+  | { do: "wait"; frames: number }
+  | { do: "press"; keys: readonly string[]; hold: number; gap: number }
+  | { do: "hold"; keys: readonly string[]; that: Condition; within: number; gap: number }
+  | { do: "down" | "up"; keys: readonly string[] }
+  | { do: "type"; text: string }
+  | { do: "poke"; at: number; bytes: readonly number[] }
+  | { do: "expect"; that: Condition }
+  | { do: "until"; that: Condition; after: number; within: number }
+  | { do: "always"; that: Condition; for: number }
+  | { do: "screen"; shows?: string; hides?: string; row?: number; within: number }
+  | { do: "screenshot"; name: string }
+  | { do: "check"; oracle: string }
+  | ({ do: "report"; within: number } & ExpectedReport)
+  | { do: "table"; oracle: string; within: number }
+>;
+
+export type ActionOf<Kind extends Action["do"]> = Action & { readonly do: Kind };
+
+const CHECKS: readonly Action["do"][] = [
+  "hold",
+  "expect",
+  "until",
+  "always",
+  "screen",
+  "screenshot",
+  "check",
+  "report",
+  "table",
+];
+
+export const isCheck = ({ action }: Step): boolean => CHECKS.includes(action.do);
+
+export interface Step {
+  readonly action: Action;
+  /** The step's line in the case file. */
+  readonly line: number;
+  /** Its `id`, or else the name of its sample, screenshot or oracle. */
+  readonly name?: string;
+}
+
+export interface Table {
+  readonly input?: Block;
+  readonly rows: readonly Fields[];
+}
+
+/** Where and how a control must fail. */
+export interface ExpectedFailure {
+  /** An index into the steps. */
+  readonly step?: number;
+  readonly kind: "check" | "report" | "crash" | "guard" | "timeout";
+  readonly rows?: readonly number[];
+  readonly report?: ExpectedReport;
+}
+
+export interface Plan {
+  readonly kind: "base" | "variant" | "control";
+  readonly name: string;
+  /** The line of the case file that asks for this run. */
+  readonly line: number;
+  readonly model: Model;
+  readonly firmwarePath?: string;
+  readonly oraclePath?: string;
+  readonly params: Params;
+  readonly observer?: Block;
+  /** Whether the guest writes its observer only once, so that its marker must not be cleared. */
+  readonly once: boolean;
+  readonly table?: Table;
+  readonly steps: readonly Step[];
+  readonly fails?: ExpectedFailure;
+  /** The program's files, after this run's replacements and edits. */
+  files(): ProgramFile[];
+}
+
+export interface Case {
+  readonly path: string;
+  readonly name: string;
+  /** The base run, then the variants, then the controls. */
+  readonly plans: readonly Plan[];
+}
+
+/** A run's name among its case's, and its folder in the evidence. */
+export const runLabel = ({ kind, name }: Pick<Plan, "kind" | "name">): string =>
+  kind === "base" ? kind : `${kind}-${name}`;
+
+/** How long any wait lasts, in frames, unless it says otherwise. */
+export const DEFAULT_WITHIN = 1000;

@@ -1,0 +1,160 @@
+/** The shape of a case file. Every scalar arrives as text. */
+
+import { z } from "zod";
+import { INTEGER, parseInteger } from "../numbers.ts";
+
+/** A map that takes no other keys, and says which it does take. */
+function keys<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape, z.core.$strict> {
+  const known = Object.keys(shape).join(", ");
+  return z.strictObject(shape, {
+    error: (issue) =>
+      issue.code === "unrecognized_keys" ? `unknown key "${issue.keys[0]}". The keys here are: ${known}` : undefined,
+  });
+}
+
+/** Lets a single value stand for a map that has only `key`. */
+const shorthand = <Schema extends z.ZodType>(key: string, schema: Schema) =>
+  z.preprocess((value) => (typeof value === "string" ? { [key]: value } : value), schema);
+
+/** Lets one item stand for a list of one. */
+const oneOrMore = <Schema extends z.ZodType>(schema: Schema) =>
+  z.preprocess(
+    (value) => (value === undefined || Array.isArray(value) ? value : [value]),
+    z.array(schema).min(1, "is empty"),
+  );
+
+function integer(least = 0, most = Number.MAX_SAFE_INTEGER) {
+  const range = most === Number.MAX_SAFE_INTEGER ? (least < 0 ? "" : ` from ${least} up`) : ` from ${least} to ${most}`;
+  return z.string().transform((source, context) => {
+    const number = parseInteger(source);
+    if (number !== undefined && number >= least && number <= most) return number;
+    context.addIssue(`must be a whole number${range}, not "${source}"`);
+    return z.NEVER;
+  });
+}
+
+const text = z.string().min(1, "is empty");
+const flag = z
+  .string()
+  .regex(/^(true|false)$/i, "must be true or false")
+  .transform((word) => /true/i.test(word));
+const byte = integer(0, 0xff);
+/** Frames, seconds such as `4s`, or an expression over `params`. */
+const duration = text;
+/** These become file names. */
+const name = z
+  .string()
+  .regex(
+    /^[a-z\d]([\w .-]{0,62}[\w-])?$/i,
+    "must be a name of up to 64 letters, digits, spaces, dots, dashes and underscores",
+  );
+const identifier = z
+  .string()
+  .regex(/^[a-z]\w*$/i, "must be a name of letters, digits and underscores, starting with a letter");
+
+export const FIELD_TYPE = /^([iu])(8|16|32)(le|be)?$/;
+const fieldType = z
+  .string()
+  .regex(FIELD_TYPE, "must be u8, i8, u16, i16, u32 or i32, with le or be after it if wanted");
+const anyInteger = integer(Number.MIN_SAFE_INTEGER);
+
+/** Bytes, or one typed number, by offset. */
+const marks = z.record(
+  z.string().regex(INTEGER, "must be an offset in the block"),
+  z.preprocess(
+    (value) => (typeof value === "string" || Array.isArray(value) ? { bytes: value } : value),
+    z.object({ bytes: oneOrMore(byte).optional() }).catchall(anyInteger),
+  ),
+);
+
+const block = {
+  guards: marks.optional(),
+  fields: z.record(identifier, keys({ offset: integer(), type: fieldType })),
+  records: keys({ count: integer(1), stride: integer(1) }).optional(),
+};
+
+const scanOrAddress = z
+  .string("must be an address or scan")
+  .refine((source) => source === "scan" || parseInteger(source)! >= 0, "must be an address or scan")
+  .transform((source) => parseInteger(source) ?? ("scan" as const));
+
+const observer = keys({ at: scanOrAddress, ...block, complete: marks, once: flag.optional() });
+const input = keys({ at: integer(), ...block, ready: marks });
+
+export const rowsSchema = z.array(z.record(identifier, anyInteger)).min(1, "is empty");
+
+const table = keys({ input: input.optional(), expect: text, rows: z.unknown(), within: duration.optional() });
+
+const report = {
+  code: text.transform((code) => code.toUpperCase()),
+  line: integer().optional(),
+  statement: integer().optional(),
+};
+
+export const STEP_SCHEMAS = {
+  sample: shorthand("name", keys({ name, within: duration.optional() })),
+  wait: duration,
+  press: shorthand(
+    "key",
+    keys({
+      key: text,
+      hold: duration.optional(),
+      gap: duration.optional(),
+      until: text.optional(),
+      within: duration.optional(),
+    }),
+  ),
+  down: text,
+  up: text,
+  type: text,
+  poke: keys({ at: integer(), bytes: oneOrMore(byte) }),
+  expect: text,
+  until: shorthand("that", keys({ that: text, after: duration.optional(), within: duration.optional() })),
+  always: keys({ that: text, for: duration }),
+  screen: shorthand(
+    "shows",
+    keys({ shows: text.optional(), hides: text.optional(), row: integer().optional(), within: duration.optional() }),
+  ),
+  screenshot: name,
+  check: text,
+  report: shorthand("code", keys({ ...report, within: duration.optional() })),
+  table: z.literal("here", 'must be "here": it marks where the table runs among the steps'),
+};
+
+const step = keys({ ...z.object(STEP_SCHEMAS).partial().shape, id: text.optional() });
+
+const change = {
+  edit: oneOrMore(keys({ file: text.optional(), from: text, to: z.string() })).optional(),
+  replace: z.record(z.string(), text).optional(),
+};
+const params = z.record(identifier, z.string()).optional();
+
+const fails = keys({
+  step: text.optional(),
+  rows: oneOrMore(integer(1)).optional(),
+  report: shorthand("code", keys(report)).optional(),
+  crash: flag.optional(),
+  guard: flag.optional(),
+  timeout: flag.optional(),
+});
+
+export const caseSchema = keys({
+  name: text.optional(),
+  machine: text.optional(),
+  firmware: text.optional(),
+  program: oneOrMore(text),
+  oracle: text.optional(),
+  params,
+  observer: observer.optional(),
+  table: table.optional(),
+  steps: z.array(step).optional(),
+  variants: z.record(name, keys({ ...change, params, machine: text.optional(), firmware: text.optional() })).optional(),
+  controls: z.record(name, keys({ ...change, fails })).optional(),
+});
+
+export type WrittenCase = z.output<typeof caseSchema>;
+export type WrittenStep = z.output<typeof step>;
+export type WrittenMarks = z.output<typeof marks>;
+export type WrittenBlock = z.output<typeof observer> | z.output<typeof input>;
+export type WrittenChange = z.output<z.ZodObject<typeof change>>;
+export type WrittenFails = z.output<typeof fails>;

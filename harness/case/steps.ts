@@ -1,0 +1,227 @@
+/** Turns written steps into actions, checking each against what has come before it. */
+
+import { InputError, type Model } from "../../machines/machine.ts";
+import { pastFrameLimit } from "../limits.ts";
+import { parseInteger } from "../numbers.ts";
+import type { Block } from "../observe/block.ts";
+import { requireRam } from "./blocks.ts";
+import { Condition, Constant, type Scope } from "./expression.ts";
+import { type Action, DEFAULT_WITHIN, type ExpectedReport, type Params, type Step } from "./plan.ts";
+import type { WrittenCase, WrittenStep } from "./schema.ts";
+import type { YamlFile } from "./yaml.ts";
+
+/** A table's default `within` grows by this many frames for each further record in a batch. */
+const FRAMES_PER_RECORD = 100;
+
+export interface Setting {
+  readonly model: Model;
+  readonly params: Params;
+  readonly observer?: Block;
+  readonly once: boolean;
+  readonly frameLimit: number;
+}
+
+export function checkReport(model: Model, { code }: ExpectedReport): void {
+  if (!model.reportCodes.includes(code))
+    throw new InputError(`"${code}" is not a report code. The codes are: ${model.reportCodes.join(" ")}`);
+}
+
+type Kind = Exclude<keyof WrittenStep, "id">;
+type Written<Of extends Kind> = NonNullable<WrittenStep[Of]>;
+
+class StepPlanner {
+  private readonly samples: string[] = [];
+  private readonly screenshots = new Set<string>();
+  private readonly keysDown = new Set<string>();
+  private observed = false;
+
+  constructor(
+    private readonly setting: Setting,
+    private readonly written: WrittenCase,
+  ) {}
+
+  readonly actions: { readonly [Of in Kind]: (written: Written<Of>) => Action } = {
+    sample: ({ name, within }) => {
+      if (!this.setting.observer) throw new InputError("a sample needs an observer");
+      if (this.samples.includes(name)) throw new InputError(`there is already a sample named "${name}"`);
+      if (["vars", "regs", "params"].includes(name))
+        throw new InputError(`expressions use the name "${name}", so a sample cannot`);
+      this.samples.push(name);
+      this.observed = true;
+      return { do: "sample", name, within: this.within(within) };
+    },
+    wait: (duration) => ({ do: "wait", frames: this.frames(duration) }),
+    press: ({ key, hold, gap, until, within }) => {
+      const { keyboard } = this.setting.model;
+      const common = { keys: keyboard.chord(key), gap: gap ? this.frames(gap) : keyboard.gap };
+      if (common.keys.every((each) => this.keysDown.has(each))) throw new InputError(`${key} is already down`);
+      if (until ? hold : within) throw new InputError("a press has either `hold`, or `until` with its `within`");
+      if (until) return { do: "hold", ...common, that: this.condition(until, true), within: this.within(within) };
+      return { do: "press", ...common, hold: hold ? this.frames(hold, 1) : keyboard.hold };
+    },
+    down: (key) => {
+      const keys = this.setting.model.keyboard.chord(key);
+      for (const each of keys) this.keysDown.add(each);
+      return { do: "down", keys };
+    },
+    up: (key) => {
+      const keys = this.setting.model.keyboard.chord(key);
+      for (const each of keys) if (!this.keysDown.delete(each)) throw new InputError(`${each} is not down`);
+      return { do: "up", keys };
+    },
+    type: (text) => {
+      this.setting.model.keyboard.checkTypeable(text);
+      return { do: "type", text };
+    },
+    poke: ({ at, bytes }) => {
+      requireRam(this.setting.model, at, bytes.length);
+      return { do: "poke", at, bytes };
+    },
+    expect: (source) => ({ do: "expect", that: this.condition(source, false) }),
+    until: (written) => {
+      const after = written.after ? this.frames(written.after) : 0;
+      const within = written.within ? this.frames(written.within, 1) : after + DEFAULT_WITHIN;
+      if (after > within)
+        throw new InputError(
+          `nothing can be after ${after} frames and within ${within}: both count from the start of the step`,
+        );
+      return { do: "until", that: this.condition(written.that, true), after, within };
+    },
+    always: (written) => ({ do: "always", that: this.condition(written.that, true), for: this.frames(written.for, 1) }),
+    screen: ({ shows, hides, row, within }) => {
+      const { textRows } = this.setting.model;
+      const words = [shows, hides].filter((each) => each !== undefined);
+      if (words.length === 0 || words.some((each) => !each.trim()))
+        throw new InputError("a screen step needs words that it `shows` or `hides`");
+      for (const each of words) this.setting.model.checkReadable(each);
+      if (row !== undefined && row >= textRows) throw new InputError(`the screen's rows are 0 to ${textRows - 1}`);
+      return { do: "screen", shows, hides, row, within: within ? this.frames(within) : DEFAULT_WITHIN };
+    },
+    screenshot: (name) => {
+      if (this.screenshots.has(name.toLowerCase()))
+        throw new InputError(`there is already a screenshot named "${name}"`);
+      this.screenshots.add(name.toLowerCase());
+      return { do: "screenshot", name };
+    },
+    check: (oracle) => {
+      if (this.samples.length === 0) throw new InputError("a check judges samples, and none comes before it");
+      return { do: "check", oracle: this.oracle(oracle) };
+    },
+    report: ({ within, ...report }) => {
+      checkReport(this.setting.model, report);
+      return { do: "report", ...report, within: within ? this.frames(within) : DEFAULT_WITHIN };
+    },
+    table: () => {
+      const { table } = this.written;
+      if (!table) throw new InputError("the case has no table");
+      const forRecords = FRAMES_PER_RECORD * (this.setting.observer!.records.count - 1);
+      return {
+        do: "table",
+        oracle: this.oracle(table.expect),
+        within: this.within(table.within, DEFAULT_WITHIN + forRecords),
+      };
+    },
+  };
+
+  private get scope(): Scope {
+    const { model, params, observer } = this.setting;
+    return { model, params, fields: observer?.fields.map(({ name }) => name) ?? [], samples: this.samples };
+  }
+
+  private condition(source: string, observes: boolean): Condition {
+    const condition = new Condition(source, this.scope);
+    if (!condition.readsGuest) throw new InputError(`\`${source}\` reads nothing from the guest, so it checks nothing`);
+    if (observes) this.observed ||= watchesObserver(this.setting, this.written.table !== undefined, condition);
+    if (condition.readsLatestObservation && !this.observed) {
+      throw new InputError(
+        `\`${source}\` reads the latest observation, but no sample, until or always comes before it`,
+      );
+    }
+    return condition;
+  }
+
+  private oracle(name: string): string {
+    if (!this.written.oracle)
+      throw new InputError(`${name} is an oracle's export, but the case has no \`oracle:\` file`);
+    return name;
+  }
+
+  private within(duration: string | undefined, otherwise = DEFAULT_WITHIN): number {
+    return duration ? this.frames(duration, 1) : otherwise;
+  }
+
+  private frames(duration: string, least = 0): number {
+    const seconds = /^(\d*\.?\d+) *s$/.exec(duration)?.[1];
+    const frames = seconds
+      ? Math.round(Number(seconds) * this.setting.model.framesPerSecond)
+      : (parseInteger(duration) ?? this.calculated(duration));
+    if (frames < least) throw new InputError(`"${duration}" is ${frames} frames, and at least ${least} is needed here`);
+    if (frames > this.setting.frameLimit) throw pastFrameLimit(this.setting.frameLimit);
+    return frames;
+  }
+
+  private calculated(duration: string): number {
+    if (/^[\d.]+ *[a-z]*$/i.test(duration))
+      throw new InputError(`"${duration}" is not a time: write whole frames, or seconds as 1.5s`);
+    return new Constant(duration, this.scope).value();
+  }
+}
+
+/**
+ * Whether `until` and `always` wait for the observer. They do whatever they read, as proof that the guest is alive,
+ * unless the guest writes it only once or only for a table's rows.
+ */
+export function watchesObserver(
+  { observer, once }: Pick<Setting, "observer" | "once">,
+  hasTable: boolean,
+  condition: Condition,
+): boolean {
+  return observer !== undefined && (condition.readsLatestObservation || !(once || hasTable));
+}
+
+function leastFrames(action: Action): number {
+  if (action.do === "press") return action.hold + action.gap;
+  return action.do === "wait"
+    ? action.frames
+    : action.do === "always"
+      ? action.for
+      : action.do === "until"
+        ? action.after
+        : 0;
+}
+
+function ownName(action: Action): string | undefined {
+  return action.do === "table"
+    ? "table"
+    : "name" in action
+      ? action.name
+      : "oracle" in action
+        ? action.oracle
+        : undefined;
+}
+
+/** A table runs after the steps, unless one of them marks its place. */
+export function stepsOf(file: YamlFile, written: WrittenCase, setting: Setting): Step[] {
+  const planner = new StepPlanner(setting, written);
+  const entries = (written.steps ?? []).map((step, index) => ({ step, path: ["steps", index] }));
+  const [place, second] = entries.filter(({ step }) => step.table);
+  if (second) throw file.error(second.path, "the table runs only once");
+  if (written.table && !place) entries.push({ step: { table: "here" }, path: ["table"] });
+
+  const ids = new Set<string | undefined>();
+  let frames = 0;
+  return entries.map(({ step: { id, ...rest }, path }) =>
+    file.blaming(path, () => {
+      const [kind, other] = Object.keys(rest) as Kind[];
+      if (!kind) throw new InputError("this step does nothing");
+      if (other)
+        throw new InputError(`a step does one thing, but this has ${kind} and ${other}. Start each with a dash`);
+      if (id && ids.has(id)) throw new InputError(`there is already a step with the id "${id}"`);
+      ids.add(id);
+      const action = planner.actions[kind](rest[kind] as never);
+      frames += leastFrames(action);
+      if (frames > setting.frameLimit) throw pastFrameLimit(setting.frameLimit);
+      return { action, line: file.lineOf(action.do === "table" ? ["table"] : path), name: id ?? ownName(action) };
+    }),
+  );
+}

@@ -1,0 +1,161 @@
+/** YAML in which every scalar is its source text, so that nothing in YAML itself can change a check. */
+
+import {
+  Composer,
+  type Document,
+  isAlias,
+  isMap,
+  isNode,
+  isScalar,
+  isSeq,
+  Lexer,
+  LineCounter,
+  Parser,
+  type Scalar,
+  visit,
+} from "yaml";
+import type { z } from "zod";
+import { InputError } from "../../machines/machine.ts";
+import { shown } from "../files.ts";
+import { LIMITS } from "../limits.ts";
+
+export type Path = readonly PropertyKey[];
+
+/** Aliases of aliases multiply. This bounds what they may expand to. */
+const ALIAS_EXPANSION = LIMITS.yamlAliases * 10;
+/** The parser's stack holds the document and the scalar being read, besides each open collection. */
+const STACK_BEYOND_NESTING = 2;
+
+export class YamlFile {
+  readonly data: unknown;
+  private readonly document: Document;
+  private readonly lines = new LineCounter();
+
+  constructor(
+    readonly path: string,
+    private readonly text: string,
+  ) {
+    const composer = new Composer({ schema: "failsafe", uniqueKeys: false, stringKeys: true });
+    const [document, second] = composer.compose(this.tokens(), true, text.length);
+    if (second) throw this.errorAt(second.range[0], "a file holds one YAML document, and a second starts here");
+    this.document = document!;
+    const [error] = this.document.errors;
+    if (error)
+      throw this.errorAt(error.pos[0], `${error.message}. Text with any of : # , { } [ ] ! * & " ' may need quoting`);
+    this.refuseSurprises();
+    try {
+      this.data = this.document.toJS({ maxAliasCount: ALIAS_EXPANSION });
+    } catch (cause) {
+      throw this.errorAt(0, (cause as Error).message);
+    }
+  }
+
+  lineOf(path: Path): number {
+    return this.lines.linePos(this.locate(path).offset).line;
+  }
+
+  isQuoted(path: Path): boolean {
+    const { node } = this.locate(path);
+    return isScalar(node) && node.type !== "PLAIN";
+  }
+
+  error(path: Path, message: string): InputError {
+    return this.errorAt(this.locate(path).offset, message);
+  }
+
+  /** Does `work`, and puts this file and line before any complaint from it. */
+  blaming<Result>(path: Path, work: () => Result): Result {
+    try {
+      return work();
+    } catch (error) {
+      throw error instanceof InputError ? this.error(path, error.message) : error;
+    }
+  }
+
+  /** Checks the value that stands at `path`. */
+  parse<Schema extends z.ZodType>(schema: Schema, value: unknown, path: Path): z.output<Schema> {
+    const result = schema.safeParse(value, { reportInput: true });
+    if (result.success) return result.data;
+    // A misspelt key also leaves the right one missing, and is the better clue.
+    const { issues } = result.error;
+    const issue = issues.find(({ code }) => code === "unrecognized_keys") ?? issues[0]!;
+    const at = [...path, ...issue.path];
+    if (issue.code === "unrecognized_keys") throw this.error([...at, issue.keys[0]!], issue.message);
+    const subject = String(at.findLast((part) => typeof part === "string") ?? "the file");
+    throw this.error(at, `${subject} ${describeIssue(issue)}`);
+  }
+
+  private *tokens(): ReturnType<Parser["parse"]> {
+    const parser = new Parser(this.lines.addNewLine);
+    this.lines.addNewLine(0);
+    for (const lexeme of new Lexer().lex(this.text)) {
+      yield* parser.next(lexeme);
+      if (parser.stack.length > LIMITS.nesting + STACK_BEYOND_NESTING) {
+        throw this.errorAt(parser.offset, `this nests deeper than the limit of ${LIMITS.nesting} levels`);
+      }
+    }
+    yield* parser.end();
+  }
+
+  private refuseSurprises(): void {
+    let aliases = 0;
+    visit(this.document, (_, node, ancestors) => {
+      if (!isNode(node)) return;
+      const refuse = (message: string, offset = node.range![0]): never => {
+        throw this.errorAt(offset, message);
+      };
+      if (node.tag) refuse(`YAML takes ${node.tag} as a tag and drops it. Put the whole value in quotes`);
+      if (isAlias(node)) {
+        if (++aliases > LIMITS.yamlAliases) refuse(`this is past the limit of ${LIMITS.yamlAliases} YAML aliases`);
+        const target =
+          node.resolve(this.document) ??
+          refuse(`*${node.source} names no anchor. Text that starts with * needs quoting`);
+        if (ancestors.includes(target)) refuse(`*${node.source} contains itself`);
+      }
+      // `PRINT #1` would silently become `PRINT`. A comment proper has a space after its #.
+      if (
+        isScalar(node) &&
+        node.type === "PLAIN" &&
+        /^ +#[^\s#]/.test(this.text.slice(node.range![1], node.range![2]))
+      ) {
+        refuse("YAML takes # here as the start of a comment. Quote the whole value, or put a space after the #");
+      }
+      if (!isMap(node)) return;
+      const keys = new Set<unknown>();
+      for (const { value, range } of node.items.map(({ key }) => key as Scalar)) {
+        if (keys.has(value)) refuse(`the key "${value}" is repeated`, range![0]);
+        if (value === "__proto__") refuse("__proto__ cannot be a key", range![0]);
+        keys.add(value);
+      }
+    });
+  }
+
+  /** The node at `path` and where its key starts, or else the nearest one that exists. */
+  private locate(path: Path): { node: unknown; offset: number } {
+    let node: unknown = this.document.contents;
+    let offset = this.document.contents?.range?.[0] ?? 0;
+    for (const part of path) {
+      if (isAlias(node)) node = node.resolve(this.document);
+      const pair = isMap(node) ? node.items.find(({ key }) => (key as Scalar).value === part) : undefined;
+      const start = pair?.key ?? (isSeq(node) ? node.items[part as number] : undefined);
+      if (!isNode(start)) break;
+      offset = start.range![0];
+      node = pair ? pair.value : start;
+    }
+    return { node, offset };
+  }
+
+  private errorAt(offset: number, message: string): InputError {
+    return new InputError(`${shown(this.path)}:${this.lines.linePos(offset).line}: ${message.replace(/\.$/, "")}.`);
+  }
+}
+
+const SHAPES: Readonly<Record<string, string>> = { string: "a single value", array: "a list" };
+
+function describeIssue(issue: z.core.$ZodIssue): string {
+  if (issue.code === "invalid_key") return describeIssue(issue.issues[0]!);
+  if (issue.code !== "invalid_type") return issue.message;
+  if (issue.input === undefined) return "is missing";
+  const shape = SHAPES[issue.expected] ?? "a map of keys and values";
+  return `must be ${shape}${issue.expected === "string" ? ". If it is text, put it in quotes" : ""}`;
+}

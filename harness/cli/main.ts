@@ -1,0 +1,118 @@
+#!/usr/bin/env node
+/** The command line. Each command loads its own code only when it runs. */
+
+import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
+import { isUsersError } from "../files.ts";
+import { LIMITS } from "../limits.ts";
+import { parseInteger } from "../numbers.ts";
+import { inert } from "../report/text.ts";
+import { VERSION } from "../version.ts";
+
+const BAD_INPUT = 2;
+
+const atLeast = (least: number) => (text: string) => {
+  const number = parseInteger(text);
+  if (number === undefined || number < least)
+    throw new InvalidArgumentError(`It must be a whole number from ${least} up.`);
+  return number;
+};
+
+function pattern(text: string): RegExp {
+  try {
+    return new RegExp(text, "i");
+  } catch (error) {
+    throw new InvalidArgumentError((error as Error).message);
+  }
+}
+
+const repeated = (text: string, earlier: readonly string[] = []): string[] => [...earlier, text];
+
+const program = new Command("peekproof")
+  .description("Runs programs for classic computers without a display, and proves what they do.")
+  .version(VERSION)
+  .exitOverride();
+
+function machineCommand(name: string, description: string): Command {
+  return program
+    .command(name)
+    .description(description)
+    .option("--firmware <file>", "a ROM of your own, in place of the default")
+    .option("--max-frames <n>", "the most frames in one run", atLeast(1), LIMITS.frames);
+}
+
+function caseCommand(name: "test" | "verify", description: string): Command {
+  return machineCommand(name, description)
+    .argument("[paths...]", "case files, or folders to search for *.case.yaml (default: the current folder)")
+    .option("--evidence <dir>", "where evidence is kept", "evidence")
+    .option("--grep <pattern>", "only cases whose name or path matches this regular expression", pattern)
+    .option("--jobs <n>", "cases to run at once (default: one for each core)", atLeast(1))
+    .addOption(new Option("--reporter <name>", "how to print results").choices(["list", "json"]).default("list"))
+    .action(async (paths, flags) => {
+      process.exitCode = await (await import("./cases.ts")).runCases(name, paths, flags);
+    });
+}
+
+caseCommand("test", "run cases with their variants and controls")
+  .option("--update", "accept new pictures, and rewrite the evidence of each case that holds")
+  .option("--output <dir>", "where pictures of failures go", ".peekproof");
+
+caseCommand("verify", "recheck retained evidence without booting anything").option(
+  "--replay",
+  "also run each case again, and compare",
+);
+
+machineCommand("run", "run one program with no case, and print its screen")
+  .argument("<files...>", "listings, or one tape")
+  .option("--machine <name>", "the machine (default: by the file's extension)")
+  .option("--frames <n>", "frames to run once the program has started", atLeast(0), 250)
+  .option("--press <frame:key[:hold]>", "press a key at a frame; repeats", repeated)
+  .option("--peek <address:length>", "print memory at the end; repeats", repeated)
+  .option("--screenshot <file>", "write the last frame as a PNG")
+  .option("--json", "print JSON")
+  .action(async (files, flags) => (await import("./program.ts")).runProgram(files, flags));
+
+program
+  .command("build")
+  .description("build listings into a file for emulators and real machines")
+  .argument("<files...>", "listings")
+  .requiredOption("-o, --output <file>", "the file to write; its extension picks the format")
+  .action(async (files, flags) => (await import("./program.ts")).buildProgram(files, flags));
+
+const firmware = program.command("firmware").description("list, fetch and identify ROMs");
+const firmwareCommands = () => import("./firmware.ts");
+firmware
+  .command("list", { isDefault: true })
+  .description("list the default ROMs, and whether each is cached")
+  .action(async () => (await firmwareCommands()).listFirmware());
+firmware
+  .command("fetch [names...]")
+  .description("fetch default ROMs into the cache")
+  .action(async (names) => (await firmwareCommands()).fetchFirmware(names));
+firmware
+  .command("identify <files...>")
+  .description("say which ROM each file is")
+  .action(async (files) => (await firmwareCommands()).identifyFirmware(files));
+firmware
+  .command("add <files...>")
+  .description("put your copy of a default ROM in the cache")
+  .action(async (files) => (await firmwareCommands()).addFirmware(files));
+
+program
+  .command("qualify")
+  .description("put the CPU cores through public test vectors")
+  .requiredOption("--vectors <dir>", "a folder that holds z80/ or fuse/")
+  .option("--json", "print JSON")
+  .action(async (flags) => {
+    process.exitCode = (await import("./qualify.ts")).qualify(flags);
+  });
+
+// A reader such as `head` may close the pipe early. The verdict still decides the exit code.
+process.stdout.on("error", () => {});
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (!(error instanceof CommanderError))
+    console.error(isUsersError(error) ? `peekproof: ${inert(error.message)}` : error);
+  process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : BAD_INPUT;
+}

@@ -1,0 +1,98 @@
+/** The format of `record.json`. Stored evidence must open in every later release: a change needs a new version. */
+
+import { z } from "zod";
+import type { GuestValue } from "../../machines/machine.ts";
+
+export const FORMAT = 1;
+
+const count = z.int().nonnegative();
+const hex = z.string();
+const hash = z.string().regex(/^[\da-f]{64}$/);
+const fields = z.record(z.string(), z.int());
+const guestValue: z.ZodType<GuestValue> = z.lazy(() => z.union([z.number(), z.string(), z.array(guestValue)]));
+
+/** From `frame` on, exactly these keys are down; or, at `frame`, these bytes were written. */
+const input = z.union([
+  z.strictObject({ frame: count, keys: z.array(z.string()) }),
+  z.strictObject({ frame: count, at: count, bytes: z.array(count) }),
+]);
+
+const event = z.discriminatedUnion("kind", [
+  z.strictObject({ frame: count, kind: z.literal("report"), code: z.string(), line: count, statement: count }),
+  z.strictObject({ frame: count, kind: z.literal("crash"), cause: z.enum(["halt", "reset"]), address: count }),
+]);
+
+const row = z.strictObject({ row: count, given: fields, expected: fields, observed: fields });
+
+const sample = z.strictObject({
+  /** Its place among the step's samples, not all of which are kept. */
+  number: count,
+  frame: count,
+  at: count.optional(),
+  bytes: hex.optional(),
+  fields: fields.optional(),
+  /** Variables, registers and peeks. A variable that did not exist is null. */
+  reads: z.record(z.string(), guestValue.nullable()).optional(),
+  /** For a table: when the rows were written, the input block afterwards, and the rows. */
+  sent: count.optional(),
+  inputBytes: hex.optional(),
+  rows: z.array(row).optional(),
+});
+
+const view = z.strictObject({
+  frame: count,
+  /** The rows that are not blank, by number. */
+  text: z.record(z.string(), z.string()),
+  /** Each shape that the text was read by, and then its character. */
+  glyphs: z.string(),
+  display: hex,
+});
+
+export const FAILURE_KINDS = ["mismatch", "unmet", "guard", "timeout", "report", "crash", "error"] as const;
+
+const step = z.strictObject({
+  action: z.record(z.string(), z.unknown()),
+  from: count,
+  to: count,
+  inputs: z.array(input).optional(),
+  events: z.array(event).optional(),
+  samples: z.array(sample).optional(),
+  samplesKept: count.optional(),
+  view: view.optional(),
+  /** The SHA-256 of a screenshot's RGBA pixels. */
+  pixels: hash.optional(),
+  /** What an oracle expected of each sample. */
+  expected: z.record(z.string(), fields).optional(),
+  verdict: z.enum(["held", ...FAILURE_KINDS]),
+});
+
+export const recordSchema = z.strictObject({
+  format: z.literal(FORMAT),
+  run: z.string(),
+  verdict: z.strictObject({
+    outcome: z.enum(["passed", "caught"]),
+    /** Counted from 1. */
+    step: count.optional(),
+    rows: z.array(count).optional(),
+  }),
+  emulator: z.strictObject({ name: z.string(), version: z.string() }),
+  machine: z.record(z.string(), z.union([z.string(), z.number()])),
+  firmware: z.strictObject({ sha256: hash }),
+  program: z.strictObject({
+    sha256: hash,
+    /** The BASIC in guest memory at frame 0: each line's length and the start of its SHA-256, by number. */
+    found: z.strictObject({ size: count, lines: z.array(z.string()) }),
+  }),
+  /** The params, and the layout of the observer and of the table's input. */
+  setting: z.record(z.string(), z.unknown()),
+  steps: z.array(step),
+  end: z.strictObject({ view, variables: z.strictObject({ size: count, bytes: hex }) }),
+});
+
+export type RunRecord = z.output<typeof recordSchema>;
+export type StepRecord = z.output<typeof step>;
+export type Sample = z.output<typeof sample>;
+export type Input = z.output<typeof input>;
+export type TimedEvent = z.output<typeof event>;
+export type ViewRecord = z.output<typeof view>;
+export type FailureKind = (typeof FAILURE_KINDS)[number];

@@ -1,0 +1,35 @@
+/** Pictures as exact pixels. A PNG's own bytes are never compared. */
+
+import type { Picture } from "../../machines/machine.ts";
+import { sha256 } from "../files.ts";
+
+export interface Rgba {
+  readonly width: number;
+  readonly height: number;
+  readonly data: Uint8Array;
+}
+
+export function toRgba({ width, height, pixels, palette }: Picture): Rgba {
+  const data = new Uint8Array(4 * pixels.length);
+  const view = new DataView(data.buffer);
+  for (let pixel = 0; pixel < pixels.length; pixel++) view.setUint32(4 * pixel, (palette[pixels[pixel]!]! << 8) | 0xff);
+  return { width, height, data };
+}
+
+export const pixelHash = ({ data }: Rgba): string => sha256(data);
+
+export const sameSize = (one: Rgba, other: Rgba): boolean => one.width === other.width && one.height === other.height;
+
+/** How `actual` differs from `expected`, or nothing if they are equal. */
+export function describeDifference(expected: Rgba, actual: Rgba): string | undefined {
+  if (!sameSize(expected, actual))
+    return `is ${actual.width}×${actual.height}, not ${expected.width}×${expected.height}`;
+  if (Buffer.compare(expected.data, actual.data) === 0) return undefined;
+  const differing = new Set<number>();
+  for (let at = 0; at < actual.data.length; at++) if (actual.data[at] !== expected.data[at]) differing.add(at >> 2);
+  const [first = 0] = differing;
+  const where = `(${first % actual.width}, ${Math.floor(first / actual.width)})`;
+  return differing.size === 1
+    ? `differs in one pixel, at ${where}`
+    : `differs in ${differing.size} pixels, the first at ${where}`;
+}

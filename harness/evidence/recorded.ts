@@ -1,0 +1,142 @@
+/** The witness that is a record. It answers the judge from raw facts, and objects when they cannot have happened. */
+
+import { InputError, type Model } from "../../machines/machine.ts";
+import { probeKey } from "../case/expression.ts";
+import { isSet } from "../observe/block.ts";
+import { View } from "../observe/view.ts";
+import type { BlockRequest, Listener, Sighting, Witness } from "../observe/witness.ts";
+import type { Input, Sample, StepRecord, TimedEvent } from "./format.ts";
+import { fromHex } from "./hex.ts";
+
+export class RecordedWitness implements Witness {
+  frame = 0;
+  private listener!: Listener;
+  private index = 0;
+  private samples: Iterator<Sample, undefined> = [].values();
+  private events: TimedEvent[] = [];
+  private lastNumber = 0;
+  private keysDown = "";
+  private found: number | undefined;
+
+  constructor(
+    private readonly model: Model,
+    private readonly steps: readonly StepRecord[],
+  ) {}
+
+  private get step(): StepRecord {
+    return this.steps[this.index] ?? this.object("is missing");
+  }
+
+  beginStep(index: number, listener: Listener): void {
+    this.index = index;
+    this.listener = listener;
+    this.samples = (this.step.samples ?? []).values();
+    this.events = [...(this.step.events ?? [])];
+    this.lastNumber = 0;
+  }
+
+  passTo(frame: number): void {
+    if (frame < this.frame) this.object(`goes back from frame ${this.frame} to ${frame}`);
+    while (this.events[0] && this.events[0].frame <= frame) {
+      const event = this.events.shift()!;
+      if (event.frame <= this.frame) this.object(`has an event at frame ${event.frame}, which had passed`);
+      this.frame = event.frame;
+      this.listener.event(event);
+    }
+    this.frame = frame;
+  }
+
+  holdKeys(keys: readonly string[]): void {
+    if (keys.join() !== this.keysDown) this.listener.input({ frame: this.frame, keys: [...keys] });
+    this.keysDown = keys.join();
+  }
+
+  /** Which keys make the text, and when, depended on the machine. Only a replay can check them. */
+  type(_text: string, held: readonly string[]): void {
+    const strokes = (this.step.inputs ?? []).filter((input): input is Input & { keys: string[] } => "keys" in input);
+    for (const { frame, keys } of strokes) {
+      this.passTo(frame);
+      this.holdKeys(keys);
+    }
+    this.passTo(this.step.to);
+    if (strokes.length === 0 || this.keysDown !== held.join()) this.object("lacks some of the keys that it typed");
+  }
+
+  write(): void {}
+
+  look(): Sighting {
+    const sample = this.samples.next().value ?? { number: 1, frame: this.frame };
+    return this.arriveAt(sample, this.frame, this.frame);
+  }
+
+  lookAgain(): Sighting {
+    const sample = this.samples.next().value;
+    if (!sample) {
+      // Only an event can have ended the step before its next look.
+      this.passTo(this.frame + 1);
+      return this.object("lacks a sample");
+    }
+    const frame = this.step.from + sample.number - 1;
+    return this.arriveAt(sample, frame, frame);
+  }
+
+  awaitBlock({ observer, fresh, input }: BlockRequest, limit: number): Sighting | undefined {
+    const sample = this.samples.next().value;
+    if (!sample) {
+      this.passTo(limit);
+      return undefined;
+    }
+    const followsTheLast = sample.number === this.lastNumber + 1;
+    const earliest = fresh ? this.frame + sample.number - this.lastNumber : this.frame;
+    const sighting = this.arriveAt(sample, earliest, followsTheLast ? limit : Number.POSITIVE_INFINITY);
+
+    this.found ??= observer.at === "scan" ? sample.at : observer.at;
+    const bytes = fromHex(sample.bytes ?? "");
+    const inputBytes = input && fromHex(sample.inputBytes ?? "");
+    if (this.found === undefined || bytes.length !== observer.size || inputBytes?.length !== input?.size) {
+      return this.object(`has a sample at frame ${sample.frame} that is not the size of its block`);
+    }
+    if (!isSet(observer, bytes))
+      this.object(`has a sample at frame ${sample.frame} whose completion marker is not set`);
+    if (fresh && input && isSet(input, inputBytes!))
+      this.object(`has a row at frame ${sample.frame} that the guest had not taken`);
+    return { ...sighting, block: { at: this.found, bytes, inputBytes } };
+  }
+
+  whyIncomplete(): undefined {}
+
+  awaitView(accept: (view: View) => boolean, limit: number): View {
+    const { view: stored } = this.step;
+    this.passTo(Math.min(stored?.frame ?? limit, limit));
+    const view = View.fromRecord(this.model, stored ?? this.object("lacks its view of the screen"));
+    if (view.frame !== (accept(view) ? this.frame : limit))
+      this.object(`cannot have stopped watching the screen at frame ${view.frame}`);
+    return view;
+  }
+
+  awaitEvent(limit: number): void {
+    this.passTo(Math.min(this.events[0]?.frame ?? limit, limit));
+  }
+
+  private arriveAt(sample: Sample, earliest: number, latest: number): Sighting {
+    const { number, frame, reads } = sample;
+    if (number <= this.lastNumber || frame < earliest || frame > latest)
+      this.object(`cannot have taken sample ${number} at frame ${frame}`);
+    this.lastNumber = number;
+    this.passTo(frame);
+    return {
+      number,
+      frame,
+      read: (probe) => {
+        const value = reads?.[probeKey(probe)];
+        if (value === undefined || (probe.kind !== "variable" && !Number.isInteger(value)))
+          this.object(`lacks ${probeKey(probe)}`);
+        return value ?? undefined;
+      },
+    };
+  }
+
+  private object(complaint: string): never {
+    throw new InputError(`step ${this.index + 1} ${complaint}`);
+  }
+}

@@ -1,0 +1,42 @@
+/** Reading the user's files. */
+
+import { createHash } from "node:crypto";
+import { readFileSync, statSync } from "node:fs";
+import { isAbsolute, relative, sep } from "node:path";
+import { InputError } from "../machines/machine.ts";
+import { inMebibytes, LIMITS } from "./limits.ts";
+
+/** The path from `folder`, with forward slashes, or nothing if `path` lies outside it. */
+export function pathInside(folder: string, path: string): string | undefined {
+  const inside = relative(folder, path);
+  return isAbsolute(inside) || inside.split(sep)[0] === ".." ? undefined : inside.replaceAll(sep, "/");
+}
+
+/** A path as messages show it. */
+export function shown(path: string): string {
+  return pathInside(process.cwd(), path) || path;
+}
+
+export function readBytes(path: string, limit: number = LIMITS.mediaBytes): Uint8Array {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (!stats) throw new InputError(`${shown(path)}: there is no such file.`);
+  if (!stats.isFile()) throw new InputError(`${shown(path)}: this is not a file.`);
+  if (stats.size > limit) throw new InputError(`${shown(path)}: the file is past the limit of ${inMebibytes(limit)}.`);
+  return new Uint8Array(readFileSync(path));
+}
+
+/** UTF-8 text, without its byte order mark, and with every line ending as a line feed. */
+export function readText(path: string, limit: number = LIMITS.textBytes): string {
+  const text = new TextDecoder().decode(readBytes(path, limit)).replace(/\r\n?/g, "\n");
+  const undecodable = text.search(/[\ufffd\0]/);
+  if (undecodable < 0) return text;
+  const line = text.slice(0, undecodable).split("\n").length;
+  throw new InputError(`${shown(path)}:${line}: this is not UTF-8 text. Save the file as UTF-8.`);
+}
+
+export const sha256 = (bytes: Uint8Array): string => createHash("sha256").update(bytes).digest("hex");
+
+/** Whether an error is one to show as a message: bad input, or the system refusing a file. */
+export function isUsersError(error: unknown): error is Error {
+  return error instanceof InputError || (error instanceof Error && "syscall" in error);
+}

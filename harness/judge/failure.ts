@@ -1,0 +1,25 @@
+import type { FailureKind, TimedEvent } from "../evidence/format.ts";
+import type { Rgba } from "../evidence/pictures.ts";
+
+export interface Particulars {
+  readonly expected?: string;
+  readonly observed?: string;
+  /** Further lines of explanation. */
+  readonly details?: readonly string[];
+  /** The rows of a table that mismatched, all rows having completed. */
+  readonly rows?: readonly number[];
+  /** The report or crash that caused it, or that the guest had last ended with. */
+  readonly event?: TimedEvent;
+  readonly pictures?: { readonly name: string; readonly expected?: Rgba };
+}
+
+/** Thrown to end a run at its first failure. */
+export class Failure extends Error {
+  constructor(
+    readonly kind: FailureKind,
+    message: string,
+    readonly particulars: Particulars = {},
+  ) {
+    super(message);
+  }
+}

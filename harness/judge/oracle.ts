@@ -1,0 +1,111 @@
+/** Loads the user's oracles and calls them, trusting nothing that they return. */
+
+import { createRequire } from "node:module";
+import { inspect } from "node:util";
+import type { createJiti } from "jiti";
+import { InputError } from "../../machines/machine.ts";
+import { cachePath } from "../cache.ts";
+import { readBytes, shown } from "../files.ts";
+import type { Block, Fields } from "../observe/block.ts";
+import { Failure } from "./failure.ts";
+
+/** Told when the user's code starts to run, and with nothing when it has returned. */
+export type OracleWatch = (running: string | undefined) => void;
+
+const describe = (value: unknown): string =>
+  inspect(value, { depth: 1, breakLength: Infinity, maxStringLength: 40, maxArrayLength: 4 });
+
+export class Oracles {
+  private exports: Record<string, unknown> | undefined;
+
+  constructor(
+    private readonly path: string | undefined,
+    private readonly watch: OracleWatch = () => {},
+  ) {}
+
+  /** Calls the export `name` once with each list of arguments. */
+  call(name: string, argumentLists: readonly unknown[][]): unknown[] {
+    const oracle = this.exported(name);
+    return this.watched(`the oracle ${name}`, () =>
+      argumentLists.map((list) => {
+        try {
+          return oracle(...list);
+        } catch (error) {
+          const place = error instanceof Error && error.stack?.split("\n").find((line) => line.includes(this.path!));
+          const message = error instanceof Error ? error.message : describe(error);
+          throw new Failure("error", `the oracle ${name} threw: ${message}`, { details: place ? [place.trim()] : [] });
+        }
+      }),
+    );
+  }
+
+  exported(name: string): (...parameters: unknown[]) => unknown {
+    this.exports ??= this.load();
+    const found = Object.hasOwn(this.exports, name) && this.exports[name];
+    if (typeof found === "function") return found as () => unknown;
+    const names = Object.keys(this.exports).join(", ") || "nothing";
+    throw new InputError(`${shown(this.path!)} exports no function "${name}". It exports: ${names}.`);
+  }
+
+  private load(): Record<string, unknown> {
+    const path = this.path!;
+    readBytes(path);
+    const jiti = (createRequire(import.meta.url)("jiti").createJiti as typeof createJiti)(import.meta.url, {
+      fsCache: cachePath("oracles"),
+      // Each run gets the module afresh, so that nothing one run leaves in it reaches another.
+      moduleCache: false,
+      interopDefault: false,
+    });
+    try {
+      return this.watched(`loading ${shown(path)}`, () => jiti(path));
+    } catch (error) {
+      throw new InputError(`${shown(path)} does not load: ${(error as Error).message}`);
+    }
+  }
+
+  private watched<Result>(what: string, work: () => Result): Result {
+    this.watch(what);
+    try {
+      return work();
+    } finally {
+      this.watch(undefined);
+    }
+  }
+}
+
+/** The entries of what an oracle returned, which must be a plain object with something in it. */
+export function entriesOf(answer: unknown, oracle: string, wanted: string): [string, unknown][] {
+  if (answer instanceof Promise) {
+    answer.catch(() => {});
+    throw new Failure("error", `${oracle} returned a promise. An oracle is a plain function, not an async one`);
+  }
+  const entries = typeof answer === "object" && answer !== null && !Array.isArray(answer) ? Object.entries(answer) : [];
+  if (entries.length === 0)
+    throw new Failure("error", `${oracle} returned no fields: it gave ${describe(answer)}, and must give ${wanted}`);
+  return entries;
+}
+
+/** What an oracle expects of the observer's fields, in the observer's order. True and false stand for 1 and 0. */
+export function expectedFields(answer: unknown, observer: Block, oracle: string): Fields {
+  const names = observer.fields.map(({ name }) => name);
+  const entries = entriesOf(answer, oracle, "the expected value of some of the observer's fields");
+  for (const [name, value] of entries) {
+    if (!names.includes(name))
+      throw new Failure(
+        "error",
+        `${oracle} returned the unknown field "${name}". The observer has: ${names.join(", ")}`,
+      );
+    if (typeof value !== "boolean" && !Number.isSafeInteger(value)) {
+      throw new Failure("error", `${oracle} returned ${describe(value)} for ${name}, which is not a whole number`);
+    }
+  }
+  const inOrder = entries.sort(([a], [b]) => names.indexOf(a) - names.indexOf(b));
+  return Object.fromEntries(inOrder.map(([name, value]) => [name, Number(value) + 0]));
+}
+
+/** A phrase for each field that is not as expected. */
+export function differences(expected: Fields, observed: Fields): string[] {
+  return Object.entries(expected)
+    .filter(([name, value]) => observed[name] !== value)
+    .map(([name, value]) => `${name}: expected ${value}, observed ${observed[name]}`);
+}

@@ -1,0 +1,43 @@
+/** What a run's judgement means for its case. */
+
+import type { ExpectedFailure, Plan } from "../case/plan.ts";
+import type { Failure } from "./failure.ts";
+import type { Judgement } from "./judge.ts";
+import { describeExpectedReport, reportMatches } from "./reports.ts";
+import { describeRows } from "./table.ts";
+
+/** A control is caught, survives, or is misplaced: it fails, but not where or how it was meant to. */
+export type Outcome = "passed" | "failed" | "caught" | "survived" | "misplaced";
+
+function isAsExpected(fails: ExpectedFailure, { kind, particulars: { rows, event } }: Failure, step: number): boolean {
+  if ((fails.step ?? step) !== step) return false;
+  if (fails.report) return kind !== "error" && event?.kind === "report" && reportMatches(fails.report, event);
+  if (fails.kind !== "check") return kind === fails.kind;
+  return (kind === "mismatch" || kind === "unmet") && fails.rows?.join() === rows?.join();
+}
+
+export function outcomeOf({ fails }: Plan, { failure, steps }: Judgement): Outcome {
+  if (!fails) return failure ? "failed" : "passed";
+  if (!failure) return "survived";
+  return isAsExpected(fails, failure, steps.length - 1) ? "caught" : "misplaced";
+}
+
+export function describeStep({ steps }: Plan, index: number): string {
+  const { name, action } = steps[index]!;
+  if (action.do === "table") return "the table";
+  return `step ${index + 1} (${name ?? (action.do === "hold" ? "press" : action.do)})`;
+}
+
+/** Completes "it must fail …". */
+export function describeExpectedFailure(plan: Plan): string {
+  const { kind, step, rows, report } = plan.fails!;
+  if (rows) return `on exactly ${describeRows(rows)}`;
+  const ways = {
+    check: "by a mismatch",
+    report: report && `with ${describeExpectedReport(report)}`,
+    crash: "by a crash",
+    guard: "by a broken guard",
+    timeout: "by a timeout",
+  };
+  return `${ways[kind]}${step === undefined ? "" : ` at ${describeStep(plan, step)}`}`;
+}

@@ -1,0 +1,58 @@
+/** The steps that judge the screen: its words, and its pixels. */
+
+import type { ActionOf } from "../case/plan.ts";
+import { describeDifference, pixelHash, toRgba } from "../evidence/pictures.ts";
+import type { View } from "../observe/view.ts";
+import { Failure } from "./failure.ts";
+import type { Hearing } from "./hearing.ts";
+
+/** Matches `words` where they are not part of a longer word, or of a longer, fractional or negative number. */
+export function wholeWords(words: string): RegExp {
+  const before = /^\d/.test(words)
+    ? "(?<![A-Za-z\\d]|\\d\\.|(?<![A-Za-z\\d.-])[-.])"
+    : /^[a-z]/i.test(words)
+      ? "(?<![A-Za-z\\d])"
+      : "";
+  const after = /\d$/.test(words) ? "(?![A-Za-z\\d]|\\.\\d)" : /[a-z]$/i.test(words) ? "(?![A-Za-z\\d])" : "";
+  return new RegExp(before + words.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&") + after);
+}
+
+export function judgeScreen({ witness, entry }: Hearing, { shows, hides, row, within }: ActionOf<"screen">): void {
+  const isOn = (view: View, words: string): boolean => {
+    const rows = view.rows();
+    // Printing runs on from the end of one row to the start of the next.
+    const places = row === undefined ? [...rows, rows.join("")] : [rows[row]!];
+    const pattern = wholeWords(words);
+    return places.some((text) => pattern.test(text));
+  };
+  const complaint = (view: View): string | undefined => {
+    if (shows !== undefined && !isOn(view, shows)) return `did not show "${shows}"`;
+    return hides !== undefined && isOn(view, hides) ? `still showed "${hides}"` : undefined;
+  };
+
+  const view = witness.awaitView((each) => !complaint(each), entry.from + within);
+  entry.view = view.toRecord();
+  const unmet = complaint(view);
+  if (unmet)
+    throw new Failure("unmet", `${row === undefined ? "the screen" : `row ${row}`} ${unmet} after ${within} frames`);
+}
+
+export function judgeScreenshot(hearing: Hearing, { name }: ActionOf<"screenshot">): void {
+  const { witness, entry } = hearing;
+  const view = witness.awaitView(() => true, witness.frame);
+  const actual = toRgba(view.picture());
+  hearing.pictures.set(name, actual);
+  entry.view = view.toRecord();
+  entry.pixels = pixelHash(actual);
+
+  const expected = hearing.expectedPicture(name);
+  if (expected === "any") return;
+  if (!expected) {
+    throw new Failure("error", `no picture "${name}" is retained. Look at this one, then keep it with --update`, {
+      pictures: { name },
+    });
+  }
+  const difference = describeDifference(expected, actual);
+  if (difference)
+    throw new Failure("mismatch", `the picture "${name}" ${difference}`, { pictures: { name, expected } });
+}

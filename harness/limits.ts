@@ -1,0 +1,21 @@
+/** Past these, input is refused at once. */
+
+import { InputError } from "../machines/machine.ts";
+
+const MIB = 1024 * 1024;
+
+export const LIMITS = {
+  textBytes: 4 * MIB,
+  mediaBytes: 32 * MIB,
+  yamlAliases: 100,
+  nesting: 64,
+  tableRows: 1_000_000,
+  frames: 10_000_000,
+  oracleSeconds: 10,
+} as const;
+
+export const inMebibytes = (bytes: number): string => `${bytes / MIB} MiB`;
+
+export function pastFrameLimit(limit: number): InputError {
+  return new InputError(`the run is past the limit of ${limit.toLocaleString("en")} frames. --max-frames raises it.`);
+}

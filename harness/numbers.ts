@@ -1,0 +1,9 @@
+export const INTEGER = /^(-?)(\d+|0x[\da-f]+|\$[\da-f]+|0b[01]+)$/i;
+
+/** Decimal whatever its leading zeros, or `0x`, `$` or `0b`. */
+export function parseInteger(source: string): number | undefined {
+  const [, minus, digits] = INTEGER.exec(source) ?? [];
+  if (!digits) return undefined;
+  const magnitude = Number(digits.replace("$", "0x"));
+  return minus ? 0 - magnitude : magnitude;
+}

@@ -1,0 +1,56 @@
+import type { GuestValue } from "../../machines/machine.ts";
+import type { Probe } from "../case/expression.ts";
+import type { Input, TimedEvent } from "../evidence/format.ts";
+import type { Block } from "./block.ts";
+import type { View } from "./view.ts";
+
+/** One look at the guest, at a frame boundary. */
+export interface Sighting {
+  /** Counted from 1 within the step. */
+  readonly number: number;
+  readonly frame: number;
+  readonly block?: { readonly at: number; readonly bytes: Uint8Array; readonly inputBytes?: Uint8Array };
+  /** Valid until time moves on. */
+  read(probe: Probe): GuestValue | undefined;
+}
+
+export interface BlockRequest {
+  readonly observer: Block;
+  /** Clear the marker first, and accept only a completion written after that. */
+  readonly fresh: boolean;
+  /** A table's input, whose marker the guest must have cleared. */
+  readonly input?: Block;
+}
+
+/** Told of what happens during a step. `event` may throw, to end the run there. */
+export interface Listener {
+  input(input: Input): void;
+  event(event: TimedEvent): void;
+}
+
+/**
+ * The judge's only source of facts: a running machine, or the record of one. Every `limit` is a frame number, and a
+ * wait that comes to nothing ends there.
+ */
+export interface Witness {
+  readonly frame: number;
+  beginStep(index: number, listener: Listener): void;
+
+  passTo(frame: number): void;
+  /** Holds exactly these keys from now on. */
+  holdKeys(keys: readonly string[]): void;
+  /** Types with `held` staying down throughout. */
+  type(text: string, held: readonly string[]): void;
+  write(at: number, bytes: readonly number[]): void;
+
+  /** Looks now. */
+  look(): Sighting;
+  /** Looks now, the first time in a step, and after that a frame later each time. */
+  lookAgain(): Sighting;
+  awaitBlock(request: BlockRequest, limit: number): Sighting | undefined;
+  /** Why the last `awaitBlock` came to nothing, if there is more to say than that. */
+  whyIncomplete(request: BlockRequest): string | undefined;
+  /** The first view that is accepted, or else the one at `limit`. */
+  awaitView(accept: (view: View) => boolean, limit: number): View;
+  awaitEvent(limit: number): void;
+}

@@ -1,0 +1,53 @@
+/** Finds the vector suites in a folder, and puts the cores through them. */
+
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { gunzipSync } from "node:zlib";
+import { InputError } from "../../machines/machine.ts";
+import { readText, shown } from "../files.ts";
+import { runFuseTests } from "./fuse.ts";
+import { runSingleStepVectors, type Vector } from "./single-step.ts";
+import { Suite } from "./suite.ts";
+
+const VECTOR_FILE = /\.json(l?)(\.gz)?$/;
+
+/** A JSON array as upstream has them, or one vector to a line; either may be gzipped. */
+function readVectors(path: string): Vector[] {
+  const [, byLine, gzipped] = VECTOR_FILE.exec(path)!;
+  const text = (gzipped ? gunzipSync(readFileSync(path)) : readFileSync(path)).toString().trim();
+  return byLine ? text.split("\n").map((line) => JSON.parse(line)) : JSON.parse(text);
+}
+
+function blaming(path: string, work: () => void): void {
+  try {
+    work();
+  } catch (error) {
+    throw new InputError(`${shown(path)}: these vectors cannot be read: ${(error as Error).message}`);
+  }
+}
+
+const SUITES: Readonly<Record<string, (folder: string, suite: Suite) => void>> = {
+  z80(folder, suite) {
+    for (const name of readdirSync(folder, { recursive: true, encoding: "utf8" }).sort()) {
+      const path = join(folder, name);
+      if (VECTOR_FILE.test(name)) blaming(path, () => runSingleStepVectors(readVectors(path), suite));
+    }
+  },
+  fuse(folder, suite) {
+    const [inputs, expected] = ["tests.in", "tests.expected"].map((name) => readText(join(folder, name)));
+    blaming(folder, () => runFuseTests(inputs!, expected!, suite));
+  },
+};
+
+export function qualifyVectors(root: string): Suite[] {
+  const present = Object.entries(SUITES).filter(([name]) => existsSync(join(root, name)));
+  if (present.length === 0) {
+    throw new InputError(`${root}: found none of the folders ${Object.keys(SUITES).join("/, ")}/ here.`);
+  }
+  return present.map(([name, run]) => {
+    const suite = new Suite(name);
+    run(join(root, name), suite);
+    if (suite.passed + suite.failed === 0) throw new InputError(`${join(root, name)}: found no vectors here.`);
+    return suite;
+  });
+}

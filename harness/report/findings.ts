@@ -1,0 +1,63 @@
+/** Turns a judgement into a result that explains itself. */
+
+import type { Program } from "../../machines/machine.ts";
+import { type Case, isCheck, type Plan } from "../case/plan.ts";
+import { shown } from "../files.ts";
+import type { Judgement } from "../judge/judge.ts";
+import { describeExpectedFailure, describeStep, outcomeOf } from "../judge/outcome.ts";
+import { describeEvent, sourceOf } from "./events.ts";
+import type { Finding, RunResult } from "./results.ts";
+
+function findingOf(
+  theCase: Case,
+  plan: Plan,
+  program: Program,
+  { failure, steps, ending }: Judgement,
+): Finding | undefined {
+  if (!failure) return undefined;
+  const { expected, observed, rows, details = [], event } = failure.particulars;
+  const earlier =
+    ending && !event
+      ? [`at frame ${ending.frame} the program had ended with ${describeEvent(plan.model, program, ending)}`]
+      : [];
+  const index = steps.length - 1;
+  return {
+    message: failure.message,
+    file: shown(theCase.path),
+    line: plan.steps[index]!.line,
+    kind: failure.kind,
+    step: describeStep(plan, index),
+    frame: steps[index]!.to,
+    expected,
+    observed,
+    rows,
+    details: [...details, ...earlier],
+    source: event && sourceOf(program, event),
+  };
+}
+
+export function resultOf(
+  theCase: Case,
+  plan: Plan,
+  program: Program,
+  judgement: Judgement,
+  screen: readonly string[],
+): RunResult {
+  const outcome = outcomeOf(plan, judgement);
+  const finding = findingOf(theCase, plan, program, judgement);
+  const survival = { message: "the control passed every step", file: shown(theCase.path), line: plan.line };
+  return {
+    kind: plan.kind,
+    name: plan.name,
+    outcome,
+    frames: judgement.steps.at(-1)?.to,
+    checks: plan.steps.slice(0, judgement.steps.length).filter(isCheck).length,
+    mustFail: outcome === "survived" || outcome === "misplaced" ? describeExpectedFailure(plan) : undefined,
+    finding: outcome === "survived" ? survival : finding && { ...finding, screen },
+  };
+}
+
+/** The result of a run that was never judged. */
+export function unjudged(plan: Plan, outcome: RunResult["outcome"], finding?: Finding): RunResult {
+  return { kind: plan.kind, name: plan.name, outcome, finding };
+}

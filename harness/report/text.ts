@@ -1,0 +1,16 @@
+/** Keeps text from cases and guests from acting on a terminal, or on a CI service that reads the log for commands. */
+export function inert(text: string): string {
+  return text
+    .replace(/(?![\n\t])\p{Cc}/gu, (control) => `\\x${control.charCodeAt(0).toString(16).padStart(2, "0")}`)
+    .replace(/^(\s*):(?=:)/gm, "$1\\:")
+    .replaceAll("##[", "##\\[");
+}
+
+export const counted = (count: number, noun: string): string =>
+  `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+
+/** The screen's rows in a frame, each with its number. Blank rows are left out. */
+export function screenLines(rows: readonly string[]): string[] {
+  const lines = rows.flatMap((row, number) => (row ? [`${String(number).padStart(2)} | ${row}`] : []));
+  return lines.length > 0 ? lines : ["(no text)"];
+}

@@ -1,0 +1,38 @@
+/** The order and the conditions of a case's runs, which `test` and `verify` share. */
+
+import { InputError, type Program } from "../../machines/machine.ts";
+import type { Case, Plan } from "../case/plan.ts";
+import type { Rgba } from "../evidence/pictures.ts";
+import { shown } from "../files.ts";
+import type { ExpectedPictures } from "../judge/hearing.ts";
+import { unjudged } from "../report/findings.ts";
+import { isSound, type RunResult } from "../report/results.ts";
+
+export interface Examined {
+  readonly result: RunResult;
+  readonly pictures?: ReadonlyMap<string, Rgba>;
+}
+
+/** `basePictures` is given for a control, whose screenshots are compared with the base run's. */
+export type Examine = (plan: Plan, program: Program, basePictures: ExpectedPictures | undefined) => Examined;
+
+/** A base program that does not build is bad input. A variant or control that does not build fails its case. */
+export function eachRun(theCase: Case, examine: Examine): RunResult[] {
+  const [basePlan, ...others] = theCase.plans as [Plan, ...Plan[]];
+  const base = examine(basePlan, basePlan.model.build(basePlan.files()), undefined);
+
+  const examineOther = (plan: Plan): RunResult => {
+    let program: Program;
+    try {
+      program = plan.model.build(plan.files());
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      return unjudged(plan, "unbuildable", { message: error.message, file: shown(theCase.path), line: plan.line });
+    }
+    if (plan.kind === "variant") return examine(plan, program, undefined).result;
+    // If the unbroken program fails, a control's failure shows nothing.
+    if (!isSound(base.result)) return unjudged(plan, "skipped");
+    return examine(plan, program, (name) => base.pictures?.get(name)).result;
+  };
+  return [base.result, ...others.map(examineOther)];
+}

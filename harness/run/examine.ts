@@ -1,0 +1,31 @@
+/** Takes one case from its path to its result. */
+
+import { loadCase } from "../case/load.ts";
+import { isCheck } from "../case/plan.ts";
+import { verifyCase } from "../evidence/verify.ts";
+import { isUsersError, shown } from "../files.ts";
+import { type CaseResult, isSound } from "../report/results.ts";
+import type { Host, Options } from "./task.ts";
+import { testCase } from "./test-case.ts";
+
+const CHECKS_NOTHING =
+  "the case checks nothing. Add an expect, until, always, screen, screenshot, check or report step, or a table";
+
+/** Gives nothing for a case that `--grep` leaves out. */
+export function examineCase(path: string, options: Options, host: Host): CaseResult | undefined {
+  const file = shown(path);
+  let name = file;
+  try {
+    const theCase = loadCase(path, options.maxFrames);
+    name = theCase.name;
+    if (options.grep && !options.grep.test(name) && !options.grep.test(file)) return undefined;
+    if (!theCase.plans[0]!.steps.some(isCheck))
+      return { file, name, status: "failed", problems: [CHECKS_NOTHING], runs: [] };
+    const found = (options.command === "test" ? testCase : verifyCase)(theCase, options, host);
+    const passed = found.problems.length === 0 && found.runs.every(isSound);
+    return { file, name, status: passed ? "passed" : "failed", ...found };
+  } catch (error) {
+    if (!isUsersError(error)) throw error;
+    return { file, name, status: "error", problems: [error.message], runs: [] };
+  }
+}

@@ -1,0 +1,41 @@
+/** One run on a live machine. */
+
+import type { Program } from "../../machines/machine.ts";
+import { type Plan, runLabel } from "../case/plan.ts";
+import { type Circumstances, lineInventory } from "../evidence/record.ts";
+import { sha256 } from "../files.ts";
+import type { ExpectedPictures } from "../judge/hearing.ts";
+import { type Judgement, judge } from "../judge/judge.ts";
+import { Oracles } from "../judge/oracle.ts";
+import { LiveWitness } from "./live.ts";
+import type { Host, Options } from "./task.ts";
+
+export interface Execution {
+  readonly judgement: Judgement;
+  readonly circumstances: Circumstances;
+}
+
+/** Loads the oracles that the steps name, so that a wrong name is found before any frame runs. */
+export function oraclesFor(plan: Plan, host: Host): Oracles {
+  const oracles = new Oracles(plan.oraclePath, host.watchOracle);
+  for (const { action } of plan.steps) if ("oracle" in action) oracles.exported(action.oracle);
+  return oracles;
+}
+
+export function execute(
+  plan: Plan,
+  program: Program,
+  pictures: ExpectedPictures,
+  options: Options,
+  host: Host,
+): Execution {
+  const { model } = plan;
+  const firmware = host.firmware(model, plan.firmwarePath ?? options.firmware);
+  const oracles = oraclesFor(plan, host);
+  const machine = model.start(firmware, program);
+  const found = lineInventory(machine.inventory().lines);
+  const witness = new LiveWitness(model, machine, options.maxFrames, (frame) => host.progress?.(runLabel(plan), frame));
+  const judgement = judge(plan, witness, oracles, pictures);
+  const { variables } = machine.inventory();
+  return { judgement, circumstances: { firmwareSha256: sha256(firmware), found, lastView: witness.view(), variables } };
+}

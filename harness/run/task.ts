@@ -1,0 +1,24 @@
+/** What a worker is asked to do with one case, and what it tells the main thread meanwhile. */
+
+import type { Model } from "../../machines/machine.ts";
+import type { OracleWatch } from "../judge/oracle.ts";
+
+export interface Options {
+  readonly command: "test" | "verify";
+  /** Absolute paths. */
+  readonly evidence: string;
+  readonly output: string;
+  readonly firmware?: string;
+  readonly update?: boolean;
+  readonly replay?: boolean;
+  readonly grep?: RegExp;
+  readonly maxFrames: number;
+}
+
+/** What a case needs from the thread that it runs on. */
+export interface Host {
+  /** The user's ROM at `path`, or else the model's default. */
+  firmware(model: Model, path: string | undefined): Uint8Array;
+  readonly watchOracle?: OracleWatch;
+  readonly progress?: (run: string, frame: number) => void;
+}

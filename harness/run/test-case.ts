@@ -1,0 +1,62 @@
+/** `peekproof test`, for one case. */
+
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { InputError } from "../../machines/machine.ts";
+import { type Case, runLabel } from "../case/plan.ts";
+import { caseFolder, readableFolder } from "../evidence/folders.ts";
+import { type Rgba, toRgba } from "../evidence/pictures.ts";
+import { readPng } from "../evidence/png.ts";
+import { composeRecord, RECORD_FILE, serialiseRecord } from "../evidence/record.ts";
+import { updateEvidence } from "../evidence/update.ts";
+import { Failure } from "../judge/failure.ts";
+import { resultOf } from "../report/findings.ts";
+import { writeFailureImages } from "../report/images.ts";
+import { type CaseResult, isSound } from "../report/results.ts";
+import { eachRun } from "./each-run.ts";
+import { execute } from "./execute.ts";
+import type { Host, Options } from "./task.ts";
+
+function retainedPicture(path: string): Rgba | undefined {
+  try {
+    return existsSync(path) ? readPng(path) : undefined;
+  } catch (error) {
+    throw error instanceof InputError ? new Failure("error", error.message) : error;
+  }
+}
+
+export function testCase(
+  theCase: Case,
+  options: Options,
+  host: Host,
+): Pick<CaseResult, "runs" | "problems" | "updated"> {
+  const folder = caseFolder(options.evidence, theCase.path);
+  const evidence = new Map<string, string | Rgba>();
+
+  const runs = eachRun(theCase, (plan, program, basePictures) => {
+    const label = runLabel(plan);
+    const ownPictures = (name: string) =>
+      options.update ? "any" : retainedPicture(join(readableFolder(folder), label, `${name}.png`));
+    const { judgement, circumstances } = execute(plan, program, basePictures ?? ownPictures, options, host);
+    const { failure, pictures } = judgement;
+    const { lastView } = circumstances;
+    const result = resultOf(theCase, plan, program, judgement, failure ? lastView.text() : []);
+
+    if (failure && !isSound(result)) {
+      const output = join(caseFolder(options.output, theCase.path), label);
+      const images = writeFailureImages(output, failure, toRgba(lastView.picture()));
+      return { result: { ...result, finding: { ...result.finding!, images } } };
+    }
+    if (options.update && isSound(result)) {
+      evidence.set(`${label}/${RECORD_FILE}`, serialiseRecord(composeRecord(plan, program, judgement, circumstances)));
+      for (const [name, picture] of pictures) evidence.set(`${label}/${name}.png`, picture);
+    }
+    return { result, pictures };
+  });
+
+  return {
+    runs,
+    problems: [],
+    updated: options.update && runs.every(isSound) ? updateEvidence(folder, evidence) : undefined,
+  };
+}
