@@ -50,23 +50,41 @@ export function requireRam(model: Model, at: number, length: number): void {
   throw new InputError(`addresses ${at} to ${at + length - 1} are not all in RAM, which is ${start} to ${end - 1}`);
 }
 
-/** The harness writes to the marker and, in a table, to the fields. Each must have its bytes to itself. */
-function refuseOverlaps(block: Block, markerName: string): void {
-  const owners = new Map<number, string>();
-  const claim = (owner: string, offset: number, length: number): void => {
-    for (let at = offset; at < offset + length; at++) {
-      const other = owners.get(at) ?? owner;
-      if (other !== owner) throw new InputError(`${owner} and ${other} overlap at offset ${at}`);
-      owners.set(at, owner);
-    }
-  };
-  for (const { offset, bytes } of block.guards) claim("a guard", offset, bytes.length);
-  for (const { offset, bytes } of block.marker) claim(markerName, offset, bytes.length);
+interface Part {
+  readonly owner: string;
+  readonly offset: number;
+  readonly length: number;
+}
+
+function* partsOf(block: Block, markerName: string): Generator<Part> {
+  for (const { offset, bytes } of block.guards) yield { owner: "a guard", offset, length: bytes.length };
+  for (const { offset, bytes } of block.marker) yield { owner: markerName, offset, length: bytes.length };
   const { count } = block.records;
   for (let record = 0; record < count; record++) {
     const owner = count > 1 ? `record ${record + 1}` : "a field";
-    for (const field of block.fields) claim(owner, offsetOf(block, field, record), field.size);
+    for (const field of block.fields) yield { owner, offset: offsetOf(block, field, record), length: field.size };
   }
+}
+
+/** The harness writes to markers and, in a table, to fields. Each must have its bytes to itself. */
+function refuseOverlaps(parts: Iterable<Part>, place: "offset" | "address"): void {
+  const owners = new Map<number, string>();
+  for (const { owner, offset, length } of parts) {
+    for (let at = offset; at < offset + length; at++) {
+      const other = owners.get(at) ?? owner;
+      if (other !== owner) throw new InputError(`${owner} and ${other} overlap at ${place} ${at}`);
+      owners.set(at, owner);
+    }
+  }
+}
+
+/** An input on top of the observer would pass every row whose answer is its question. */
+function refuseSharedBytes(observer: Block, input: Block): void {
+  const placed = (block: Block, owner: string): Part[] =>
+    block.at === "scan"
+      ? []
+      : [...partsOf(block, "")].map((part) => ({ ...part, owner, offset: (block.at as number) + part.offset }));
+  refuseOverlaps([...placed(observer, "the observer"), ...placed(input, "the input")], "address");
 }
 
 export function blockOf(written: WrittenBlock, model: Model): Block {
@@ -90,7 +108,7 @@ export function blockOf(written: WrittenBlock, model: Model): Block {
   ].reduce((a, b) => Math.max(a, b));
   requireRam(model, written.at === "scan" ? model.ram.start : written.at, size);
   const block = { at: written.at, size, guards, marker, fields, records };
-  refuseOverlaps(block, markerName);
+  refuseOverlaps(partsOf(block, markerName), "offset");
   return block;
 }
 
@@ -136,6 +154,7 @@ export function tableOf(
     );
   }
   const input = file.blaming(["table", "input"], () => blockOf(writtenInput, model));
+  file.blaming(["table", "input"], () => refuseSharedBytes(observer, input));
   if (input.records.count !== count) {
     throw file.error(["table", "input"], `the input has ${input.records.count} records but the observer has ${count}`);
   }

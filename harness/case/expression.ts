@@ -133,6 +133,18 @@ function celType(term: Term): string {
   return { bigint: "int", number: "double", boolean: "bool" }[typeof toCel(term.value) as string] ?? "string";
 }
 
+const STRING_LITERAL = /"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'/g;
+
+/** The source on each side of a comparison. The library's `serialize` would drop brackets that matter. */
+function sidesOf(comparison: ASTNode): [string, string] {
+  const { input, op } = comparison;
+  const at = input.indexOf(op, childrenOf(comparison)[0]!.end);
+  const left = input.slice(0, at);
+  const code = left.replace(STRING_LITERAL, "");
+  const open = code.split("(").length - code.split(")").length;
+  return [left + ")".repeat(open), "(".repeat(open) + input.slice(at + op.length)];
+}
+
 const COMPARISONS = ["==", "!=", "<", "<=", ">", ">="];
 
 /**
@@ -262,17 +274,13 @@ export class Condition extends Expression {
     const values = [...seen].map(([text, value]) => `${text} = ${show(value)}`);
     const { ast } = this.compiled;
     if (!COMPARISONS.includes(ast.op)) return { expected: "true", observed: "false", values };
-    const [left, right] = childrenOf(ast).map((side) =>
-      show(this.evaluate(this.environment.parse(serialize(side)), lookup)),
-    );
+    const [left, right] = sidesOf(ast).map((side) => show(this.evaluate(this.environment.parse(side), lookup)));
     return { expected: ast.op === "==" ? right! : `${ast.op} ${right}`, observed: left!, values };
   }
 
   /** For evidence: the source without the spaces that make no difference. */
   toJSON(): string {
-    return this.source.replace(
-      /("(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*')|(\b\s+\b)|\s+/g,
-      (_, text, between) => text ?? (between ? " " : ""),
-    );
+    const spaces = new RegExp(`(${STRING_LITERAL.source})|(\\b\\s+\\b)|\\s+`, "g");
+    return this.source.replace(spaces, (_, text, betweenWords) => text ?? (betweenWords ? " " : ""));
   }
 }

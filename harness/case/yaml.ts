@@ -154,7 +154,7 @@ const SHAPES: Readonly<Record<string, string>> = { string: "a single value", arr
 
 function describeIssue(issue: z.core.$ZodIssue): string {
   if (issue.code === "invalid_key") return describeIssue(issue.issues[0]!);
-  if (issue.code !== "invalid_type") return issue.message;
+  if (issue.code !== "invalid_type" || issue.message.startsWith("must")) return issue.message;
   if (issue.input === undefined) return "is missing";
   const shape = SHAPES[issue.expected] ?? "a map of keys and values";
   return `must be ${shape}${issue.expected === "string" ? ". If it is text, put it in quotes" : ""}`;

@@ -17,6 +17,8 @@ export class RecordedWitness implements Witness {
   private lastNumber = 0;
   private keysDown = "";
   private found: number | undefined;
+  /** What memory is known to hold, until time passes. */
+  private known = new Map<number, number>();
 
   constructor(
     private readonly model: Model,
@@ -37,6 +39,7 @@ export class RecordedWitness implements Witness {
 
   passTo(frame: number): void {
     if (frame < this.frame) this.object(`goes back from frame ${this.frame} to ${frame}`);
+    if (frame > this.frame) this.known.clear();
     while (this.events[0] && this.events[0].frame <= frame) {
       const event = this.events.shift()!;
       if (event.frame <= this.frame) this.object(`has an event at frame ${event.frame}, which had passed`);
@@ -62,7 +65,9 @@ export class RecordedWitness implements Witness {
     if (strokes.length === 0 || this.keysDown !== held.join()) this.object("lacks some of the keys that it typed");
   }
 
-  write(): void {}
+  write(at: number, bytes: readonly number[]): void {
+    for (const [offset, byte] of bytes.entries()) this.known.set(at + offset, byte);
+  }
 
   look(): Sighting {
     const sample = this.samples.next().value ?? { number: 1, frame: this.frame };
@@ -100,6 +105,7 @@ export class RecordedWitness implements Witness {
       this.object(`has a sample at frame ${sample.frame} whose completion marker is not set`);
     if (fresh && input && isSet(input, inputBytes!))
       this.object(`has a row at frame ${sample.frame} that the guest had not taken`);
+    this.write(this.found, [...bytes]);
     return { ...sighting, block: { at: this.found, bytes, inputBytes } };
   }
 
@@ -131,6 +137,11 @@ export class RecordedWitness implements Witness {
         const value = reads?.[probeKey(probe)];
         if (value === undefined || (probe.kind !== "variable" && !Number.isInteger(value)))
           this.object(`lacks ${probeKey(probe)}`);
+        if (probe.kind === "peek" && (this.known.get(probe.address) ?? value) !== value) {
+          this.object(
+            `has ${probeKey(probe)} as ${value}, but that byte was ${this.known.get(probe.address)} at the time`,
+          );
+        }
         return value ?? undefined;
       },
     };

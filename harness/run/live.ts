@@ -1,7 +1,8 @@
 /** The witness that is a running machine. */
 
-import { type GuestValue, InputError, type Machine, type Model } from "../../machines/machine.ts";
+import type { GuestValue, Machine, Model } from "../../machines/machine.ts";
 import type { Probe } from "../case/expression.ts";
+import { Failure } from "../judge/failure.ts";
 import { pastFrameLimit } from "../limits.ts";
 import { type Block, isSet, scan } from "../observe/block.ts";
 import { View } from "../observe/view.ts";
@@ -136,7 +137,8 @@ export class LiveWitness implements Witness {
     while (this.found === undefined) {
       const places = scan(observer, this.machine.read(start, end - start)).map((offset) => start + offset);
       if (places.length > 1) {
-        throw new InputError(
+        throw new Failure(
+          "error",
           `scan found the observer's guards and marker in ${places.length} places: ${places.slice(0, 8).join(", ")}. Use a longer guard, or give the address.`,
         );
       }

@@ -1,7 +1,7 @@
 /** The 48K's hardware, wired together. It knows nothing of what its ROM does. */
 
 import spectrumCore from "#cores/spectrum";
-import { InputError } from "../machine.ts";
+import { type GuestEvent, InputError } from "../machine.ts";
 import { createMemory } from "../wasm/module.ts";
 import { Z80 } from "../z80/z80.ts";
 import { closeSwitches } from "./keyboard.ts";
@@ -20,6 +20,7 @@ const IDLE_BUS = 0xff;
 export interface BoardSnapshot {
   readonly state: Uint8Array;
   readonly tape: readonly TapeBlock[];
+  readonly event: GuestEvent | undefined;
 }
 
 export class Board {
@@ -28,6 +29,8 @@ export class Board {
   readonly tape: TapeDeck;
   /** The 64K that the CPU addresses. */
   readonly memory: Uint8Array;
+  /** What a watcher of the CPU saw in the last frame. */
+  event: GuestEvent | undefined;
   private readonly state: Uint8Array;
 
   constructor(rom: Uint8Array, core: WebAssembly.Module = spectrumCore()) {
@@ -54,6 +57,7 @@ export class Board {
   /** Starts a frame, as far as the end of its interrupt. */
   beginFrame(): void {
     const { z80 } = this;
+    this.event = undefined;
     this.ula.beginFrame();
     while (z80.clock < INTERRUPT_TSTATES) if (!z80.interrupt(IDLE_BUS)) z80.step();
   }
@@ -75,12 +79,13 @@ export class Board {
   }
 
   save(): BoardSnapshot {
-    return { state: this.state.slice(), tape: this.tape.blocks };
+    return { state: this.state.slice(), tape: this.tape.blocks, event: this.event };
   }
 
-  restore({ state, tape }: BoardSnapshot): void {
+  restore({ state, tape, event }: BoardSnapshot): void {
     this.state.set(state);
     this.tape.blocks = tape;
+    this.event = event;
   }
 
   /** Runs on to see what would happen, and then puts everything back. */

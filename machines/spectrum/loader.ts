@@ -1,17 +1,18 @@
 /** Switches on, types LOAD "", plays the tape and starts the program. */
 
-import { InputError } from "../machine.ts";
+import { type GuestEvent, InputError } from "../machine.ts";
 import { describeReport } from "./basic/reports.ts";
 import { Board, type BoardSnapshot } from "./board.ts";
 import type { Chord } from "./keyboard.ts";
 import { firstProgram, readTap } from "./media/tap.ts";
-import { awaitsKey, currentEvent, DIRECT_COMMAND, SystemVariable } from "./system.ts";
+import { awaitsKey, DIRECT_COMMAND, SystemVariable, watchForEvents } from "./system.ts";
 import { Typist } from "./typist.ts";
 
 const FRAMES_PER_SECOND = 50;
 /** How long the ROM gets to reach its editor, and a program to ask for the tape's next block. */
 const PATIENCE_FRAMES = 10 * FRAMES_PER_SECOND;
 const LONGEST_LOAD_FRAMES = 60 * 60 * FRAMES_PER_SECOND;
+const FRAMES_TO_START_A_COMMAND = 5;
 const TAPE = "the tape";
 
 /** Machines that wait for a tape, by their ROM. No byte of any program has reached them. */
@@ -41,38 +42,35 @@ function boot(board: Board): void {
     board.runFrame();
   }
   command(board, 'LOAD ""');
+  for (let frame = 0; frame < FRAMES_TO_START_A_COMMAND; frame++) board.runFrame();
 }
 
-/** Plays each block that is asked for, up to `end`. Stops where the last of them ended. */
-function playTape(board: Board, end: number): void {
+/** Plays each block that is asked for, up to `end`, and stops where the last of them ended. Gives any event on the way. */
+function playTape(board: Board, end: number): GuestEvent | undefined {
   const { tape } = board;
   let lastBlockEnded = board.save();
-  for (let frame = 0, waited = 0; tape.blocksPlayed < end && waited < PATIENCE_FRAMES; frame++) {
+  for (let frame = 0, waited = 0; tape.blocksPlayed < end && waited < PATIENCE_FRAMES && !board.event; frame++) {
     if (frame === LONGEST_LOAD_FRAMES) throw new InputError("the tape was still loading after the limit of one hour.");
     const played = tape.blocksPlayed;
     board.runFrame();
     waited = tape.playing ? 0 : waited + 1;
     if (tape.blocksPlayed > played) lastBlockEnded = board.save();
   }
+  const { event } = board;
   board.restore(lastBlockEnded);
+  return event;
 }
 
-function whyNotLoaded(board: Board): InputError {
-  for (let frame = 0; frame < PATIENCE_FRAMES; frame++) {
-    board.runFrame();
-    const event = currentEvent(board);
-    if (event?.kind === "report") return new InputError(`the program did not load: ${describeReport(event)}`);
-  }
-  return new InputError("the program did not load: the firmware never asked for it.");
-}
-
-/** Types RUN, and stops at the last frame boundary before the first statement. */
+/**
+ * Types RUN, and stops at the last frame boundary before the first statement. RUN's own CLS ends too late for the
+ * picture at that boundary to be clear, or for the ROM to have forgotten ENTER, so another goes before it.
+ */
 function run(board: Board): void {
-  command(board, "RUN");
+  command(board, "CLS: RUN");
   for (let frame = 0; frame < PATIENCE_FRAMES; frame++) {
     const before = board.save();
     board.runFrame();
-    if (board.word(SystemVariable.PPC) !== DIRECT_COMMAND || currentEvent(board)) {
+    if (board.word(SystemVariable.PPC) !== DIRECT_COMMAND || board.event) {
       board.restore(before);
       return;
     }
@@ -92,8 +90,13 @@ export function loadAndStart(rom: Uint8Array, tap: Uint8Array): Board {
   const blocks = readTap(TAPE, tap);
   const { end, autostarts } = firstProgram(TAPE, blocks);
   board.tape.blocks = blocks;
-  playTape(board, end);
-  if (board.tape.blocksPlayed < end) throw whyNotLoaded(board);
+  watchForEvents(board);
+  const event = playTape(board, end);
+  if (board.tape.blocksPlayed < end) {
+    throw new InputError(
+      `the program did not load: ${event?.kind === "report" ? describeReport(event) : "the firmware never asked for it"}.`,
+    );
+  }
   if (!autostarts) run(board);
   playTape(board, blocks.length);
   return board;

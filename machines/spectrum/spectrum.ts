@@ -2,7 +2,7 @@ import type { Glyphs, GuestEvent, GuestValue, Machine } from "../machine.ts";
 import type { Register } from "../z80/z80.ts";
 import { findVariable } from "./basic/variables.ts";
 import type { Board, BoardSnapshot } from "./board.ts";
-import { currentEvent, settledVariableArea, storedLines } from "./system.ts";
+import { deadHalt, settledVariableArea, storedLines } from "./system.ts";
 import { glyphsInUse } from "./text.ts";
 import { Typist } from "./typist.ts";
 
@@ -11,10 +11,9 @@ export class Spectrum implements Machine<BoardSnapshot> {
   constructor(readonly board: Board) {}
 
   runFrame(): GuestEvent | undefined {
-    // A crash lasts, and is told once. A report is over in a frame.
-    const alreadyCrashed = currentEvent(this.board)?.kind === "crash";
+    const wasDead = deadHalt(this.board);
     this.board.runFrame();
-    return alreadyCrashed ? undefined : currentEvent(this.board);
+    return wasDead ? undefined : (this.board.event ?? deadHalt(this.board));
   }
 
   read(address: number, length: number): Uint8Array {

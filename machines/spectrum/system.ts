@@ -1,8 +1,8 @@
 /** What the ROM is doing, told from its system variables (the manual's chapter 25) and the CPU. */
 
-import type { GuestEvent, StoredLine } from "../machine.ts";
+import type { Crash, Report, StoredLine } from "../machine.ts";
 import { REPORT_CODES } from "./basic/reports.ts";
-import { type Board, ROM_BYTES } from "./board.ts";
+import type { Board } from "./board.ts";
 import { TSTATES_PER_FRAME } from "./timing.ts";
 
 export const SystemVariable = {
@@ -24,24 +24,10 @@ export const DIRECT_COMMAND = 0xfffe;
 
 /** WAIT-KEY's loop, and the address that its call to the keyboard channel returns to. */
 const WAIT_KEY = { first: 0x15de, last: 0x15e5, returnAddress: 0x15e1, deepestWord: 2 };
-/** START/NEW and RAM-CHECK, which take many frames over clearing memory. */
-const RAM_CHECK = { first: 0x11cb, last: 0x11ee };
+const RESET = 0;
 const NEW_KEY = 0x20;
 
-const within = (address: number, { first, last }: { first: number; last: number }): boolean =>
-  address >= first && address <= last;
-
-/** A report or a crash that the machine shows at this frame boundary. */
-export function currentEvent(board: Board): GuestEvent | undefined {
-  const { z80 } = board;
-  const pc = z80.get("pc");
-  if (!z80.get("iff1")) {
-    if (z80.get("halted")) return { kind: "crash", cause: "halt", address: (pc - 1) & 0xffff };
-    return within(pc, RAM_CHECK) && z80.get("i") === 0x3f ? { kind: "crash", cause: "reset", address: 0 } : undefined;
-  }
-  // Every report begins at MAIN-4, a HALT reached by popping the address that ERR_SP points at.
-  if (!z80.get("halted") || pc >= ROM_BYTES || z80.get("sp") !== board.word(SystemVariable.ERR_SP) + 2)
-    return undefined;
+function reportNow(board: Board): Report {
   const number = (board.memory[SystemVariable.ERR_NR]! + 1) & 0xff;
   const line = board.word(SystemVariable.PPC);
   return {
@@ -52,6 +38,25 @@ export function currentEvent(board: Board): GuestEvent | undefined {
   };
 }
 
+/**
+ * Makes reports and resets into the board's events. Call it while a command runs: ERR_SP then points at the address
+ * where every report begins, which is MAIN-4 in Sinclair's ROM and elsewhere in others.
+ */
+export function watchForEvents(board: Board): void {
+  const { z80 } = board;
+  z80.watch(RESET);
+  z80.watch(board.word(board.word(SystemVariable.ERR_SP)));
+  z80.onWatched = (address) => {
+    board.event ??= address === RESET ? { kind: "crash", cause: "reset", address } : reportNow(board);
+  };
+}
+
+/** A HALT with interrupts off, from which a 48K never wakes. */
+export function deadHalt({ z80 }: Board): Crash | undefined {
+  if (!z80.get("halted") || z80.get("iff1")) return undefined;
+  return { kind: "crash", cause: "halt", address: (z80.get("pc") - 1) & 0xffff };
+}
+
 /** Whether the editor, INPUT or "scroll?" has dealt with every key so far, and waits for another. */
 export function awaitsKey(board: Board): boolean {
   if (board.memory[SystemVariable.FLAGS]! & NEW_KEY) return false;
@@ -59,7 +64,8 @@ export function awaitsKey(board: Board): boolean {
   for (let depth = 0; depth <= WAIT_KEY.deepestWord; depth++) {
     if (board.word(sp + 2 * depth) === WAIT_KEY.returnAddress) return true;
   }
-  return within(board.z80.get("pc"), WAIT_KEY);
+  const pc = board.z80.get("pc");
+  return pc >= WAIT_KEY.first && pc <= WAIT_KEY.last;
 }
 
 export function storedLines(board: Board): StoredLine[] {

@@ -6,7 +6,7 @@ import { tokenFor } from "./basic/keywords.ts";
 import { typedCodes } from "./basic/statements.ts";
 import type { Board } from "./board.ts";
 import { type Chord, KEYSTROKES } from "./keyboard.ts";
-import { awaitsKey, currentEvent, SystemVariable } from "./system.ts";
+import { awaitsKey, SystemVariable } from "./system.ts";
 
 /** The ROM takes a key at the first interrupt that sees it, and takes it again only after four without it. */
 export const HOLD_FRAMES = 4;
@@ -76,7 +76,7 @@ export class Typist {
     const { board } = this;
     // PAUSE waits for a key on a HALT. So does a report, but for a moment only, on its way to the editor.
     const paused = board.z80.get("halted") !== 0;
-    return !currentEvent(board) && (awaitsKey(board) || this.polled() || paused);
+    return !board.event && (awaitsKey(board) || this.polled() || paused);
   }
 
   private polled(): boolean {

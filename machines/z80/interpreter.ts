@@ -11,11 +11,11 @@ import { HALT } from "./instructions/control.ts";
 import { respondToInterrupt, respondToNmi } from "./instructions/interrupts.ts";
 import { ED_PAGE, MAIN_PAGE, Prefix } from "./instructions/pages.ts";
 import { displacedAddress } from "./operands.ts";
-import { After, BYTE_REGISTERS, CLOCK, WORD_REGISTERS } from "./state.ts";
+import { After, BYTE_REGISTERS, CLOCK, WATCH_TABLE, WORD_REGISTERS } from "./state.ts";
 
 /** What the generated module exports. */
 export interface Interpreter {
-  /** Runs whole instructions until the clock has reached `limit`. */
+  /** Runs whole instructions until the clock has reached `limit`, or PC a watched address. */
   run(limit: number): void;
   interrupt(data: number): void;
   nmi(): void;
@@ -95,6 +95,7 @@ function mainLoop(routine: Routine, limit: Value, pages: ReadonlyMap<number, Cal
     code.branch(stopped, halted);
     code.loop((nextInstruction) => {
       code.branch(stopped, clock.ge(limit));
+      code.branch(stopped, code.memory(8, WATCH_TABLE, routine.pc));
       code.switch(routine.cpu().fetchOpcode(), 256, (opcode) => {
         const page = pages.get(opcode);
         if (page) routine.continueIn(page);

@@ -1,6 +1,9 @@
-/** Where the Z80 lives in linear memory: just above the 64K that it addresses. Pairs are little-endian. */
+/** Where the Z80 lives in linear memory: above the 64K that it addresses. Pairs are little-endian. */
 
-const BASE = 0x10000;
+/** A byte for each address. The interpreter stops before an instruction whose byte is set. */
+export const WATCH_TABLE = 0x10000;
+
+const BASE = 0x20000;
 
 export const WORD_REGISTERS = {
   af: BASE + 0,

@@ -1,6 +1,6 @@
 import { flagTable } from "./flags.ts";
 import type { Interpreter } from "./interpreter.ts";
-import { After, BYTE_REGISTERS, CLOCK, FLAG_TABLE, R_BIT_7, R_COUNTER, WORD_REGISTERS } from "./state.ts";
+import { After, BYTE_REGISTERS, CLOCK, FLAG_TABLE, R_BIT_7, R_COUNTER, WATCH_TABLE, WORD_REGISTERS } from "./state.ts";
 
 export type Register = keyof typeof WORD_REGISTERS | keyof typeof BYTE_REGISTERS | "r";
 
@@ -14,6 +14,8 @@ const FLAGS = flagTable();
 
 /** A running Z80: an instance of a generated interpreter, with access to its registers and interrupt pins. */
 export class Z80 {
+  /** Called just before the instruction at a watched address runs. */
+  onWatched: (address: number) => void = () => {};
   private readonly interpreter: Interpreter;
   private readonly state: DataView;
 
@@ -48,7 +50,17 @@ export class Z80 {
 
   /** Runs whole instructions until the clock has reached `tstate`. */
   runUntil(tstate: number): void {
-    this.interpreter.run(tstate);
+    for (this.interpreter.run(tstate); this.clock < tstate; this.interpreter.run(tstate)) {
+      const pc = this.get("pc");
+      this.onWatched(pc);
+      this.state.setUint8(WATCH_TABLE + pc, 0);
+      this.interpreter.run(this.clock + 1);
+      this.watch(pc);
+    }
+  }
+
+  watch(address: number): void {
+    this.state.setUint8(WATCH_TABLE + address, 1);
   }
 
   step(): void {

@@ -1,0 +1,215 @@
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { bareBoard, rom } from "../../tests/support/spectrum.ts";
+import { Board } from "./board.ts";
+import { generateSpectrumCore } from "./core.ts";
+import { draw } from "./display.ts";
+
+/** Runs one instruction that starts at `tstate`, and gives its length. */
+function timed(board, tstate, pc = board.z80.get("pc")) {
+  board.z80.set("pc", pc);
+  board.z80.clock = tstate;
+  board.z80.step();
+  return board.z80.clock - tstate;
+}
+
+describe("the ULA's checksums, from Fuse's unit tests", () => {
+  // The sums run on past the end of the frame, where there is no delay and the bus reads 255.
+  const checksum = (inFrame, pastFrame) => {
+    let sum = 0;
+    for (let t = 0; t < 80000; t++) sum = (sum + (t < 69888 ? inFrame(t) : pastFrame) * (t + 1)) % 2 ** 32;
+    return sum;
+  };
+
+  test("contention, as a NOP in contended memory meets it", () => {
+    const board = bareBoard([0x00], 0x6000);
+    expect(checksum((t) => timed(board, t, 0x6000) - 4, 0)).toBe(2308862976);
+  });
+
+  test("the floating bus, as IN A,(255) reads it on its last T-state", () => {
+    const board = bareBoard([0xdb, 0xff]);
+    for (let offset = 0; offset < 6912; offset++) board.memory[0x4000 + offset] = offset;
+    const read = (t) => {
+      board.z80.set("a", 0);
+      timed(board, t - 10, 0x8000);
+      return board.z80.get("a");
+    };
+    expect(checksum(read, 255)).toBe(3427723200);
+  });
+});
+
+describe("contention", () => {
+  // Worked by hand from the delays 6,5,4,3,2,1,0,0 that start at T-state 14335.
+  test.each([
+    ["LD (HL),A from and to contended memory", [0x77], 0x61a8, { hl: 0x6590 }, 14335, 17],
+    ["LD (HL),A to contended memory", [0x77], 0x8000, { hl: 0x6590 }, 14335, 9],
+    ["LD (HL),A to the ROM", [0x77], 0x8000, { hl: 0 }, 14335, 7],
+    ["INC HL with I in contended memory", [0x23], 0x8000, { i: 0x40 }, 14331, 12],
+    ["OUT to an even port", [0xed, 0x79], 0x8000, { bc: 0x00fe }, 14327, 17],
+    ["OUT to an even port that looks contended", [0xed, 0x79], 0x8000, { bc: 0x40fe }, 14327, 18],
+    ["OUT to an odd port", [0xed, 0x79], 0x8000, { bc: 0x00ff }, 14327, 12],
+    ["IN from an odd port that looks contended", [0xed, 0x78], 0x8000, { bc: 0x40ff }, 14327, 24],
+  ])("%s", (_, code, at, registers, tstate, length) => {
+    const board = bareBoard(code, at);
+    for (const [name, value] of Object.entries(registers)) board.z80.set(name, value);
+    expect(timed(board, tstate)).toBe(length);
+  });
+
+  test("a HALT at 7FFF idles on uncontended fetches, and one at 7FFE does not", () => {
+    const fetches = (at) => {
+      const board = bareBoard([0x76], at);
+      board.z80.clock = 14000;
+      board.z80.runUntil(14400);
+      return board.z80.get("r");
+    };
+    expect(fetches(0x7fff)).toBe(100);
+    expect(fetches(0x7ffe)).toBe(92);
+  });
+});
+
+test("the ROM cannot be written", () => {
+  const board = bareBoard([0x32, 0xff, 0x3f]);
+  board.z80.step();
+  expect(board.memory[0x3fff]).toBe(0);
+});
+
+test("the interrupt lasts 32 T-states", () => {
+  const takenWhenEnabledAt = (tstate) => {
+    const board = bareBoard([0xfb, 0x00, 0x18, 0xfe]);
+    board.z80.clock = tstate - 8;
+    board.beginFrame();
+    return board.z80.get("iff1") === 0;
+  };
+  expect([takenWhenEnabledAt(31), takenWhenEnabledAt(32)]).toEqual([true, false]);
+});
+
+describe("port 254", () => {
+  const input = (board, port) => board.ula.input({ clock: 0 }, port);
+
+  test("an Issue 3 board reads back the speaker bit", () => {
+    const board = bareBoard([]);
+    const after = (data) => {
+      board.ula.output({ clock: 0 }, 254, data);
+      return input(board, 0xfffe);
+    };
+    expect([after(0), after(8), after(16)]).toEqual([191, 191, 255]);
+  });
+
+  test("each low address line selects a half-row, and several are merged", () => {
+    const board = bareBoard([]);
+    board.holdKeys(["CAPS", "G", "M"]);
+    expect([0xfefe, 0xfdfe, 0xfbfe, 0x7ffe, 0x00fe].map((port) => input(board, port) & 31)).toEqual([
+      30, 15, 31, 27, 10,
+    ]);
+  });
+});
+
+describe("the picture", () => {
+  /** Runs a frame in which one instruction starts at `tstate`, and gives a way to read its pixels. */
+  function frameWith(board, tstate) {
+    board.ula.beginFrame();
+    timed(board, tstate);
+    const { pixels, palette, width } = draw(board.ula.display());
+    return (x, y) => palette[pixels[y * width + x]];
+  }
+
+  test("is 352×296 with the paper at (48,48), and BRIGHT is brighter", () => {
+    const board = bareBoard([0]);
+    board.memory.fill(0x38, 0x5800, 0x5b00);
+    board.memory[0x4000] = 0x80;
+    board.memory[0x5800] = 0x7a;
+    const at = frameWith(board, 0);
+    expect(draw(board.ula.display())).toMatchObject({ width: 352, height: 296 });
+    expect([at(47, 48), at(48, 47), at(48, 48), at(49, 48)]).toEqual([0, 0, 0xff0000, 0xffffff]);
+    expect([at(303, 239), at(304, 239), at(303, 240)]).toEqual([0xd7d7d7, 0, 0]);
+  });
+
+  test("an attribute written in mid-frame colours only the lines not yet drawn", () => {
+    const firstRedLine = (writeStart) => {
+      const board = bareBoard([0x77]);
+      board.z80.set("hl", 0x5800);
+      board.z80.set("a", 0x10);
+      const at = frameWith(board, writeStart - 4);
+      return [0, 1, 2, 3, 4, 5, 6, 7].findIndex((line) => at(48, 48 + line) === 0xd70000);
+    };
+    expect([14334, 14335, 14335 + 3 * 224 - 1, 60000].map(firstRedLine)).toEqual([0, 1, 3, -1]);
+  });
+
+  test("an OUT that ends at T-states 14339 to 14342 changes the border level with the paper's first column", () => {
+    const firstRedX = (end) => {
+      const board = bareBoard([0xd3, 0xfe]);
+      board.z80.set("a", 2);
+      // Two lines higher, where the border is in view and nothing is contended.
+      const at = frameWith(board, end - 11 - 2 * 224);
+      return Array.from({ length: 352 }, (_, x) => at(x, 46)).indexOf(0xd70000);
+    };
+    expect([14338, 14339, 14342, 14343].map(firstRedX)).toEqual([40, 48, 48, 56]);
+  });
+
+  test("a write between frames does not alter the frame that was shown", () => {
+    const board = bareBoard([0x76]);
+    board.runFrame();
+    const shown = board.ula.display();
+    board.memory.fill(0xff, 0x4000, 0x5b00);
+    expect(board.ula.display()).toEqual(shown);
+  });
+
+  test("FLASH swaps ink and paper every 16 frames", () => {
+    const board = bareBoard([0x76]);
+    board.memory[0x5800] = 0x87;
+    const colours = Array.from({ length: 64 }, () => {
+      board.runFrame();
+      return draw(board.ula.display()).pixels[48 * 352 + 48];
+    });
+    expect(colours.join("")).toBe(`${"0".repeat(15)}${"7".repeat(16)}${"0".repeat(16)}${"7".repeat(16)}0`);
+  });
+
+  test("a whole frame of PUSH into the screen is logged without harm", () => {
+    const board = bareBoard(Array(3000).fill(0xe5).concat(0x31, 0x00, 0x5b, 0x23, 0xc3, 0x00, 0x80));
+    board.z80.set("sp", 0x5b00);
+    board.z80.set("hl", 0x0101);
+    board.runFrame();
+    expect(board.ula.display().length).toBeGreaterThan(50_000);
+    expect([timed(board, 0, 0x6000), timed(board, 14335, 0x6000)]).toEqual([4, 10]);
+  });
+});
+
+describe("on random code", () => {
+  const programs = fc.record({
+    code: fc.array(fc.oneof({ weight: 20, arbitrary: fc.nat(255) }, fc.constantFrom(0x76, 0xfb)), {
+      minLength: 200,
+      maxLength: 400,
+    }),
+    at: fc.constantFrom(0x5000, 0x7f80, 0x9000),
+  });
+  const started = ({ code, at }, core) => {
+    const board = new Board(rom, core);
+    board.memory.set(code, at);
+    board.z80.set("pc", at);
+    return board;
+  };
+  const after = (board, frames) => {
+    for (let frame = 0; frame < frames; frame++) board.runFrame();
+    return Buffer.from(board.save().state);
+  };
+
+  test("skipping through HALT ends in the same state and on the same T-state", () => {
+    const plain = new WebAssembly.Module(generateSpectrumCore({ skipHalts: false }));
+    fc.assert(
+      fc.property(programs, (program) => after(started(program), 5).equals(after(started(program, plain), 5))),
+      { seed: 2, numRuns: 200 },
+    );
+  });
+
+  test("a snapshot restored into a fresh machine runs on identically", () => {
+    fc.assert(
+      fc.property(programs, (program) => {
+        const [original, copy] = [started(program), new Board(rom)];
+        after(original, 2);
+        copy.restore(original.save());
+        return after(copy, 3).equals(after(original, 3));
+      }),
+      { seed: 3 },
+    );
+  });
+});
