@@ -1,0 +1,71 @@
+/**
+ * Installs Peekproof as a user would, from a packed tarball and from a git URL, and runs a case of the user's own with a
+ * TypeScript oracle. The git URL gives the last commit, not the working tree.
+ */
+
+import { strictEqual } from "node:assert";
+import { mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath, pathToFileURL } from "node:url";
+import { execa } from "execa";
+
+const REPOSITORY = fileURLToPath(new URL("../../", import.meta.url));
+
+const oracle = (power: number): string =>
+  `interface Row { x: number }\nexport const square = ({ x }: Row): { y: number } => ({ y: x ** ${power} });\n`;
+
+const PROJECT = {
+  "package.json": '{ "private": true }',
+  "square.bas": `10 CLEAR 49999: POKE 50001,165
+20 POKE 50002,202
+30 IF NOT PEEK 50011 THEN GO TO 30
+40 POKE 50011,0: LET x=PEEK 50010: POKE 50000,x*x: GO TO 20
+`,
+  "oracle.ts": oracle(2),
+  "square.case.yaml": `program: square.bas
+oracle: oracle.ts
+observer: { at: 50000, guards: { 1: 165 }, complete: { 2: 202 }, fields: { y: { offset: 0, type: u8 } } }
+table:
+  input: { at: 50010, ready: { 1: 1 }, fields: { x: { offset: 0, type: u8 } } }
+  expect: square
+  rows: [{ x: 0 }, { x: 2 }, { x: 3 }]
+controls:
+  doubles: { edit: { from: x*x, to: x+x }, fails: { rows: [3] } }
+`,
+};
+
+async function checkInstallation(folder: string, source: string): Promise<void> {
+  mkdirSync(folder);
+  for (const [name, text] of Object.entries(PROJECT)) writeFileSync(join(folder, name), text);
+  await execa("npm", ["install", "--save-dev", source], { cwd: folder });
+
+  const expectExit = async (code: number, ...words: string[]): Promise<void> => {
+    const env = { PEEKPROOF_CACHE: join(folder, ".cache") };
+    const { exitCode, all } = await execa("npx", ["--no", "--", "peekproof", ...words], {
+      cwd: folder,
+      env,
+      all: true,
+      reject: false,
+    });
+    strictEqual(exitCode, code, `peekproof ${words.join(" ")}\n${all}`);
+  };
+  // The cache is empty, so these two fetch the ROM at once.
+  await Promise.all([expectExit(0, "test"), expectExit(0, "test")]);
+  await expectExit(0, "test", "--update");
+  await expectExit(0, "verify", "--replay");
+  writeFileSync(join(folder, "oracle.ts"), oracle(3));
+  await expectExit(1, "test");
+}
+
+const scratch = mkdtempSync(join(tmpdir(), "peekproof-install-"));
+try {
+  await execa("npm", ["pack", "--pack-destination", scratch], { cwd: REPOSITORY });
+  const sources = { tarball: join(scratch, readdirSync(scratch)[0]!), git: `git+${pathToFileURL(REPOSITORY)}` };
+  for (const [name, source] of Object.entries(sources)) {
+    await checkInstallation(join(scratch, name), source);
+    console.log(`Installed from ${name}: the user's case passes, verifies, and fails with a wrong oracle.`);
+  }
+} finally {
+  rmSync(scratch, { recursive: true, force: true });
+}

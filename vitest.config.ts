@@ -1,0 +1,10 @@
+import { defineConfig } from "vitest/config";
+
+export default defineConfig({
+  test: {
+    include: ["{harness,machines,oracles,tests}/**/*.test.ts"],
+    globalSetup: "tests/support/fetch-firmware.ts",
+    testTimeout: 90_000,
+    isolate: false,
+  },
+});
