@@ -88,11 +88,11 @@ describe("port 254", () => {
 
   test("an Issue 3 board reads back the speaker bit", () => {
     const board = bareBoard([]);
-    const after = (data) => {
+    const readBack = (data) => {
       board.ula.output({ clock: 0 }, 254, data);
       return input(board, 0xfffe);
     };
-    expect([after(0), after(8), after(16)]).toEqual([191, 191, 255]);
+    expect([0, 8, 16].map(readBack)).toEqual([191, 191, 255]);
   });
 
   test("each low address line selects a half-row, and several are merged", () => {
@@ -188,7 +188,7 @@ describe("on random code", () => {
     board.z80.set("pc", at);
     return board;
   };
-  const after = (board, frames) => {
+  const stateAfter = (board, frames) => {
     for (let frame = 0; frame < frames; frame++) board.runFrame();
     return Buffer.from(board.save().state);
   };
@@ -196,7 +196,9 @@ describe("on random code", () => {
   test("skipping through HALT ends in the same state and on the same T-state", () => {
     const plain = new WebAssembly.Module(generateSpectrumCore({ skipHalts: false }));
     fc.assert(
-      fc.property(programs, (program) => after(started(program), 5).equals(after(started(program, plain), 5))),
+      fc.property(programs, (program) =>
+        stateAfter(started(program), 5).equals(stateAfter(started(program, plain), 5)),
+      ),
       { seed: 2, numRuns: 200 },
     );
   });
@@ -205,9 +207,9 @@ describe("on random code", () => {
     fc.assert(
       fc.property(programs, (program) => {
         const [original, copy] = [started(program), new Board(rom)];
-        after(original, 2);
+        stateAfter(original, 2);
         copy.restore(original.save());
-        return after(copy, 3).equals(after(original, 3));
+        return stateAfter(copy, 3).equals(stateAfter(original, 3));
       }),
       { seed: 3 },
     );

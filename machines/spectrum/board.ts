@@ -23,6 +23,9 @@ export interface BoardSnapshot {
   readonly event: GuestEvent | undefined;
 }
 
+/** A case may look ahead in every frame, and allocating would cost more than the frame. */
+const spareStates: Uint8Array[] = [];
+
 export class Board {
   readonly z80: Z80;
   readonly ula: Ula;
@@ -78,8 +81,9 @@ export class Board {
     closeSwitches(this.ula.keyRows, keys);
   }
 
-  save(): BoardSnapshot {
-    return { state: this.state.slice(), tape: this.tape.blocks, event: this.event };
+  save(state: Uint8Array = new Uint8Array(STATE_END)): BoardSnapshot {
+    state.set(this.state);
+    return { state, tape: this.tape.blocks, event: this.event };
   }
 
   restore({ state, tape, event }: BoardSnapshot): void {
@@ -90,9 +94,10 @@ export class Board {
 
   /** Runs on to see what would happen, and then puts everything back. */
   lookAhead<Result>(explore: () => Result): Result {
-    const before = this.save();
+    const before = this.save(spareStates.pop());
     const result = explore();
     this.restore(before);
+    spareStates.push(before.state);
     return result;
   }
 }

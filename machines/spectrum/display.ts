@@ -37,6 +37,13 @@ const PALETTE = Array.from({ length: 16 }, (_, colour) => {
   return (colour & 2 ? level << 16 : 0) | (colour & 4 ? level << 8 : 0) | (colour & 1 ? level : 0);
 });
 
+/** Pixels are written four at a time. This has, for each four bits of a bitmap, a mask of the pixels that are ink. */
+const INK_MASKS = new Int32Array(
+  Uint8Array.from({ length: 64 }, (_, at) => ((at >> 2) & (8 >> (at & 3)) ? 0xff : 0)).buffer,
+);
+
+export const fourPixelsOf = (colour: number): number => Math.imul(colour, 0x01010101);
+
 export interface Change {
   readonly tstate: number;
   readonly offset: number;
@@ -70,7 +77,7 @@ export function draw(display: Uint8Array): Picture {
   if (display.length < FIRST_CHANGE || (display.length - FIRST_CHANGE) % BYTES_PER_CHANGE !== 0) {
     throw new InputError(`${display.length} bytes are not a Spectrum display`);
   }
-  const memory = Uint8Array.from(display.subarray(0, FLASH_OFFSET));
+  const memory = new Uint8Array(display.subarray(0, FLASH_OFFSET));
   const flashed = display[FLASH_OFFSET] !== 0;
   const pixels = new Uint8Array(WIDTH * HEIGHT);
 
@@ -88,7 +95,8 @@ export function draw(display: Uint8Array): Picture {
   const applyBorderBefore = follower(true);
   const applyMemoryBefore = follower(false);
 
-  let pixel = 0;
+  const quads = new Int32Array(pixels.buffer);
+  let quad = 0;
   for (let line = -PAPER_TOP; line < HEIGHT - PAPER_TOP; line++) {
     for (let column = -BORDER_COLUMNS; column < PAPER_COLUMNS + BORDER_COLUMNS; column++) {
       let bitmap = 0;
@@ -105,7 +113,9 @@ export function draw(display: Uint8Array): Picture {
         ink = shade(attribute & Attribute.ink, attribute);
         paper = paperOf(attribute);
       }
-      for (let bit = 0x80; bit; bit >>= 1) pixels[pixel++] = bitmap & bit ? ink : paper;
+      const contrast = fourPixelsOf(ink ^ paper);
+      quads[quad++] = fourPixelsOf(paper) ^ (contrast & INK_MASKS[bitmap >> 4]!);
+      quads[quad++] = fourPixelsOf(paper) ^ (contrast & INK_MASKS[bitmap & 15]!);
     }
   }
   return { width: WIDTH, height: HEIGHT, pixels, palette: PALETTE };

@@ -4,7 +4,7 @@ import { type Glyphs, InputError, type ScreenText } from "../machine.ts";
 import { characterFor, charactersOf, FIRST_BLOCK_GRAPHIC, FIRST_UDG } from "./basic/characters.ts";
 import { FIRST_TOKEN } from "./basic/keywords.ts";
 import type { Board } from "./board.ts";
-import { draw, PAPER_LEFT, PAPER_TOP, paperOf, WIDTH } from "./display.ts";
+import { draw, fourPixelsOf, PAPER_LEFT, PAPER_TOP, paperOf, WIDTH } from "./display.ts";
 import { SystemVariable } from "./system.ts";
 import { attributeOffset, PAPER_COLUMNS, PAPER_LINES } from "./timing.ts";
 
@@ -16,7 +16,12 @@ const SOLID_BLOCK = "█";
 const UNREADABLE = "\ufffd";
 
 const HEX = Array.from({ length: 256 }, (_, byte) => byte.toString(16).padStart(2, "0"));
-const shapeOf = (rows: Iterable<number>, invert = 0): string => Array.from(rows, (row) => HEX[row ^ invert]).join("");
+
+function shapeAt(memory: Uint8Array, address: number, invert = 0): string {
+  let shape = "";
+  for (let row = 0; row < 8; row++) shape += HEX[memory[(address + row) & 0xffff]! ^ invert];
+  return shape;
+}
 
 function blockShape(quadrants: number): string {
   const half = (bits: number): string => HEX[(bits & 1 ? 0x0f : 0) | (bits & 2 ? 0xf0 : 0)]!.repeat(4);
@@ -27,10 +32,10 @@ function blockShape(quadrants: number): string {
 export function glyphsInUse(board: Board): Glyphs {
   const glyphs: Record<string, string> = {};
   const add = (code: number, address: number): void => {
-    glyphs[shapeOf(board.memory.subarray(address, address + 8))] ??= characterFor(code);
+    glyphs[shapeAt(board.memory, address)] ??= characterFor(code);
   };
   for (const font of new Set([board.word(SystemVariable.CHARS), ROM_CHARS])) {
-    for (let code = 0x21; code < FIRST_BLOCK_GRAPHIC; code++) add(code, (font + code * 8) & 0xffff);
+    for (let code = 0x21; code < FIRST_BLOCK_GRAPHIC; code++) add(code, font + code * 8);
   }
   for (let code = FIRST_BLOCK_GRAPHIC; code < FIRST_UDG; code++) glyphs[blockShape(code & 15)] ??= characterFor(code);
   const udgs = board.word(SystemVariable.UDG);
@@ -52,21 +57,28 @@ export function readText(display: Uint8Array, glyphs: Glyphs): ScreenText {
   const used: Record<string, string> = {};
   const cell = new Uint8Array(8);
 
+  const quads = new Int32Array(pixels.buffer);
+
+  const isAllOneColour = (corner: number, colour: number): boolean => {
+    for (let quad = corner; quad < corner + 2 * WIDTH; quad += WIDTH / 4) {
+      if (quads[quad] !== colour || quads[quad + 1] !== colour) return false;
+    }
+    return true;
+  };
+
   const readCell = (row: number, column: number): string => {
     const corner = (PAPER_TOP + row * 8) * WIDTH + PAPER_LEFT + column * 8;
     const first = pixels[corner]!;
-    let marks = 0;
+    if (isAllOneColour(corner / 4, fourPixelsOf(first))) return " ";
     for (let y = 0; y < 8; y++) {
       let bits = 0;
       for (let x = 0; x < 8; x++) bits = (bits << 1) | Number(pixels[corner + y * WIDTH + x] !== first);
       cell[y] = bits;
-      marks |= bits;
     }
-    if (!marks) return " ";
     // Block graphics are each other's inverses, so the reading in which ink marks paper goes first.
     const startsOnPaper = first === paperOf(display[attributeOffset(row * 8, column)]!);
     for (const invert of startsOnPaper ? [0, 0xff] : [0xff, 0]) {
-      const shape = shapeOf(cell, invert);
+      const shape = shapeAt(cell, 0, invert);
       const character = glyphs[shape];
       if (character) {
         used[shape] = character;
@@ -76,8 +88,9 @@ export function readText(display: Uint8Array, glyphs: Glyphs): ScreenText {
     return UNREADABLE;
   };
 
-  const rows = Array.from({ length: TEXT_ROWS }, (_, row) =>
-    Array.from({ length: PAPER_COLUMNS }, (_, column) => readCell(row, column)).join(""),
-  );
+  const rows = new Array<string>(TEXT_ROWS).fill("");
+  for (let row = 0; row < TEXT_ROWS; row++) {
+    for (let column = 0; column < PAPER_COLUMNS; column++) rows[row] += readCell(row, column);
+  }
   return { rows, glyphs: used };
 }
