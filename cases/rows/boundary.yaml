@@ -1,5 +1,5 @@
-# Twelve clock pairs at and beside the moment of expiry. The rows are those of the Spectrum boundary fixture
-# of Code Like It's 198x.
+# Twelve clock pairs at and beside the moment of expiry, from the boundary fixture of the article
+# "Give a Spectrum BASIC turn a deadline".
 - { previous: 0, now: 1, duration: 0 }
 - { previous: 0, now: 0, duration: 1 }
 - { previous: 0, now: 1, duration: 1 }

@@ -99,13 +99,11 @@ test("a line with one piece dropped or added is refused exactly when the ROM ref
   const damaged = fc
     .tuple(lines, fc.nat(), fc.nat(1), fc.array(extra, { maxLength: 1 }))
     .map(([pieces, at, dropped, added]) => pieces.toSpliced(at % (pieces.length + 1), dropped, ...added))
-    // In a listing, a keyword that lands in a name, a string or a remark is just letters.
     .filter((pieces) => pieces.length > 0 && !spaceBesideKeyword(pieces) && !/^\d/.test(pieces[0]))
+    // In a listing, a keyword is just letters in a remark, or where a name is assigned to or declared.
     .filter(
       (pieces) =>
-        !/ REM .* [A-Z<>]|(LET|READ|INPUT|LINE|,|;|') +[a-z\d ]*(?<= )[A-Z]{2}[A-Z ]*(?=[a-zA-Z\d ]*(=|,|;|'|:|$))/.test(
-          listed(pieces),
-        ),
+        !/ REM .* [A-Z<>]| (LET|READ|INPUT|LINE) {2}[A-Z]| (READ|INPUT) [^:]*[,;'] [A-Z]/.test(listed(pieces)),
     );
   const verdicts = new Set();
   fc.assert(

@@ -41,7 +41,7 @@ const CONSTANTS: readonly Keyword[] = ["RND", "PI", "INKEY$", "BIN"];
 const OPERAND_KEYWORDS: readonly Keyword[] = [...FUNCTIONS.keys(), ...CONSTANTS, "FN", "POINT", "ATTR", "SCREEN$"];
 const AFTER_OPERAND: readonly Keyword[] = ["OR", "AND", "THEN", "TO", "STEP"];
 
-const WORD = /[a-z\d]+/iy;
+const WORDS = /[a-z\d]+/gi;
 const SPACES = /[ \t]*/y;
 /** Letters, digits and the spaces between them, which the ROM ignores in a name. */
 const LONGEST_NAME = /[a-z](?:[ \t]*[a-z\d])*/iy;
@@ -96,9 +96,9 @@ export class ExpressionParser {
   }
 
   /** A variable with its subscripts or slice. */
-  variable(isTarget = false): Type {
+  variable(): Type {
     const { scanner } = this;
-    const name = this.name(isTarget);
+    const name = this.name();
     const type = scanner.accept("$") ? "string" : "number";
     if (type === "string") requireOneLetter(name, "a string");
     if (!scanner.accept("(")) return type;
@@ -116,7 +116,7 @@ export class ExpressionParser {
 
   /** The one letter that names an array, a loop or a function, and its `$` if it has one. */
   letter(of: string): Type {
-    requireOneLetter(this.name(true), of);
+    requireOneLetter(this.name(), of);
     return this.scanner.accept("$") ? "string" : "number";
   }
 
@@ -125,7 +125,7 @@ export class ExpressionParser {
     const { scanner } = this;
     const found = scanner.word(keywords);
     if (!found || found.text.endsWith("$")) return found;
-    const name = this.nameAhead(false);
+    const name = this.nameAhead();
     const spellings = this.assigned.get(canonicalName(name));
     if (spellings && name.length > found.text.length) return undefined;
 
@@ -133,8 +133,7 @@ export class ExpressionParser {
     const argumentAt = after + scanner.look(SPACES, after)![0].length;
     const signFollows = scanner.look(/[-+]/y, argumentAt) !== null;
     const argumentFollows = scanner.look(/[a-z\d.("]/iy, argumentAt) && !scanner.word(AFTER_OPERAND, argumentAt);
-    const isUpperCase = (text: string): boolean => text === text.toUpperCase();
-    const writtenAsKeyword = isUpperCase(found.text) === isUpperCase(this.commandText);
+    const writtenAsKeyword = this.isWrittenAsKeyword(found.text);
     if (argumentFollows) return found;
     if (!signFollows && !CONSTANTS.includes(found.keyword)) return spellings || !writtenAsKeyword ? undefined : found;
     if (!spellings) return found;
@@ -146,6 +145,11 @@ export class ExpressionParser {
     );
   }
 
+  private isWrittenAsKeyword(word: string): boolean {
+    const isUpperCase = (text: string): boolean => text === text.toUpperCase();
+    return isUpperCase(word) === isUpperCase(this.commandText);
+  }
+
   private operand(): Type {
     const { scanner } = this;
     while (scanner.accept("+"));
@@ -153,7 +157,17 @@ export class ExpressionParser {
       this.typed("number", "a minus sign", Priority.negation);
       return "number";
     }
-    const type = this.primary();
+    const keyword = this.keywordOrVariable(OPERAND_KEYWORDS);
+    if (keyword) scanner.takeKeyword(keyword);
+    const signature = keyword && FUNCTIONS.get(keyword.keyword);
+    if (signature) {
+      // These are prefix operators, so a slice after one belongs to its argument.
+      const priority = keyword.keyword === "NOT" ? Priority.not : Priority.function;
+      if (signature.argument) this.typed(signature.argument, keyword.keyword, priority);
+      else this.expression(priority);
+      return signature.result;
+    }
+    const type = keyword ? this.call(keyword.keyword) : this.primary();
     if (type === "string") this.slices();
     return type;
   }
@@ -167,27 +181,17 @@ export class ExpressionParser {
     }
     if (scanner.next === '"') return this.stringLiteral();
     if (scanner.look(/\d|\. *\d/y)) return this.decimal();
-    const keyword = this.keywordOrVariable(OPERAND_KEYWORDS);
-    if (keyword) return this.call(keyword);
-    // Any other keyword is out of place, unless it can only be a variable's name.
+    // Any other keyword is out of place: `TAB 5` must not pass for a variable called tab5.
     const misplaced = scanner.word(KEYWORDS)?.text;
-    const isKeyword = misplaced === this.nameAhead(false) && misplaced === misplaced?.toUpperCase();
-    if (!scanner.look(/[a-z]/iy) || (isKeyword && !this.assigned.has(canonicalName(misplaced))))
+    const isKeyword =
+      misplaced && this.isWrittenAsKeyword(misplaced) && !scanner.look(/\d/y, scanner.position + misplaced.length);
+    if (!scanner.look(/[a-z]/iy) || (isKeyword && !this.assigned.has(canonicalName(this.nameAhead()))))
       scanner.expected("a value");
     return this.variable();
   }
 
-  private call(found: Spelt): Type {
+  private call(keyword: Keyword): Type {
     const { scanner } = this;
-    const { keyword } = found;
-    scanner.takeKeyword(found);
-    const signature = FUNCTIONS.get(keyword);
-    if (signature) {
-      const priority = keyword === "NOT" ? Priority.not : Priority.function;
-      if (signature.argument) this.typed(signature.argument, keyword, priority);
-      else this.expression(priority);
-      return signature.result;
-    }
     switch (keyword) {
       case "BIN":
         return this.binary();
@@ -257,30 +261,30 @@ export class ExpressionParser {
   private subscriptsOrSlice(ofVariable: boolean): void {
     const { scanner } = this;
     const atTo = (): boolean => scanner.word(["TO"]) !== undefined;
-    if (scanner.accept(")")) return;
-    do if (!atTo()) this.typed("number", "a subscript");
+    do if (!atTo() && scanner.next !== ")") this.typed("number", "a subscript");
     while (ofVariable && !atTo() && scanner.accept(","));
     if (scanner.acceptKeyword("TO") && scanner.next !== ")") this.typed("number", "a slice");
     scanner.expect(")", "after the subscript or slice");
   }
 
-  /** A name runs on over spaces, as far as a keyword. One that is assigned to may have keywords in it. */
-  private nameAhead(isTarget: boolean): string {
+  /** A name runs on over spaces, as far as a keyword. A word in another letter case may be part of a name assigned to. */
+  private nameAhead(): string {
     const { scanner } = this;
     const longest = scanner.look(LONGEST_NAME)?.[0] ?? "";
-    if (isTarget) return longest;
     let name = "";
     let metKeyword = false;
-    for (const { 0: word, index } of longest.matchAll(new RegExp(WORD, "gi"))) {
-      metKeyword ||= index > 0 && scanner.word(KEYWORDS, scanner.position + index) !== undefined;
+    for (const { 0: word, index } of longest.matchAll(WORDS)) {
+      const keyword = index > 0 ? scanner.word(KEYWORDS, scanner.position + index) : undefined;
+      if (keyword && this.isWrittenAsKeyword(keyword.text)) break;
+      metKeyword ||= keyword !== undefined;
       const candidate = longest.slice(0, index + word.length);
       if (!metKeyword || this.assigned.has(canonicalName(candidate))) name = candidate;
     }
     return name;
   }
 
-  private name(isTarget: boolean): string {
-    const name = this.nameAhead(isTarget);
+  private name(): string {
+    const name = this.nameAhead();
     if (!name) this.scanner.expected("a variable");
     this.scanner.take(name.length);
     return name;

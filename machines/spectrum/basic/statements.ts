@@ -49,7 +49,7 @@ class LineParser extends ExpressionParser {
     const { scanner } = this;
     switch (command) {
       case "LET": {
-        const type = this.variable(true);
+        const type = this.variable();
         scanner.expect("=", "after the variable");
         this.typed(type, `a ${type === "number" ? "numeric" : type} variable`);
         break;
@@ -81,7 +81,7 @@ class LineParser extends ExpressionParser {
         scanner.expect(")", "after the array's sizes");
         break;
       case "READ":
-        this.list(() => this.variable(true));
+        this.list(() => this.variable());
         break;
       case "DATA":
         this.list(() => this.expression());
@@ -196,11 +196,11 @@ class LineParser extends ExpressionParser {
     const line = this.keywordOrVariable(["LINE"]);
     if (line) {
       scanner.takeKeyword(line);
-      if (this.variable(true) !== "string") throw new InputError("INPUT LINE needs a string variable");
+      if (this.variable() !== "string") throw new InputError("INPUT LINE needs a string variable");
     } else if (scanner.accept("(")) {
       this.printItems(false);
       scanner.expect(")", "to close the bracket");
-    } else if (scanner.look(/[a-z]/iy) && !this.keywordOrVariable(KEYWORDS)) this.variable(true);
+    } else if (scanner.look(/[a-z]/iy) && !this.keywordOrVariable(KEYWORDS)) this.variable();
     else this.expression();
   }
 
