@@ -181,13 +181,29 @@ export class ExpressionParser {
     }
     if (scanner.next === '"') return this.stringLiteral();
     if (scanner.look(/\d|\. *\d/y)) return this.decimal();
-    // Any other keyword is out of place: `TAB 5` must not pass for a variable called tab5.
-    const misplaced = scanner.word(KEYWORDS)?.text;
-    const isKeyword =
-      misplaced && this.isWrittenAsKeyword(misplaced) && !scanner.look(/\d/y, scanner.position + misplaced.length);
-    if (!scanner.look(/[a-z]/iy) || (isKeyword && !this.assigned.has(canonicalName(this.nameAhead()))))
-      scanner.expected("a value");
+    if (!scanner.look(/[a-z]/iy)) scanner.expected("a value");
+    const name = this.nameAhead();
+    if (!this.assigned.has(canonicalName(name))) this.refuseDisguisedKeyword(name);
     return this.variable();
+  }
+
+  /** In a name that nothing assigns to, as in `TAB 5`, `INTx` or `nSTEP`, a keyword was surely meant. */
+  private refuseDisguisedKeyword(name: string): void {
+    const { scanner } = this;
+    const isVariable = (text: string): boolean => text.length === 1 || this.assigned.has(canonicalName(text));
+    for (const { 0: word, index } of name.matchAll(WORDS)) {
+      for (let split = 0; split < word.length; split++) {
+        const found = scanner.spelt(split === 0 ? KEYWORDS : AFTER_OPERAND, scanner.position + index + split);
+        if (!found || !this.isWrittenAsKeyword(found.text)) continue;
+        const [before, after] = [word.slice(0, split), word.slice(split + found.text.length)];
+        if (!before && !after) scanner.expected("a value");
+        if (before ? isVariable(before) && !/^[a-z]{2}/i.test(after) : !/^\d/.test(after) && isVariable(after)) {
+          throw new InputError(
+            `nothing is assigned to "${word}". If ${found.keyword} is the keyword, put spaces around it`,
+          );
+        }
+      }
+    }
   }
 
   private call(keyword: Keyword): Type {

@@ -2,7 +2,7 @@
 
 import { InputError, type SourceLine, type StoredLine } from "../../machine.ts";
 import { wordBytes } from "../media/tap.ts";
-import { assignedNames, storedCodes } from "./statements.ts";
+import { assignedNames, startsWithCommand, storedCodes } from "./statements.ts";
 
 export interface Listing {
   readonly name: string;
@@ -46,6 +46,11 @@ function* writtenLines({ name, text }: Listing): Generator<WrittenLine> {
     while (endsInLoneBackslash(row) && index + 1 < rows.length) {
       continued.push(row.slice(0, -1));
       row = plainText(rows[++index]!);
+      if (/^\s*\d/.test(row) && startsWithCommand(row.replace(/^\s*\d+/, ""))) {
+        throw new InputError(
+          `${name}:${index}: the backslash at the end would join the numbered line below to this one. Write \\\\ for a backslash.`,
+        );
+      }
     }
     const [, digits, statements] = /^(\d*)(.*)$/s.exec(continued.join("") + row)!;
     if (!digits) {
@@ -61,8 +66,12 @@ function* writtenLines({ name, text }: Listing): Generator<WrittenLine> {
       );
     }
     if (statements!.length > LONGEST_LINE_CHARACTERS) throw tooLarge(source);
-    // A number alone stores nothing.
-    if (statements) yield { number, statements, source };
+    if (!statements) {
+      throw new InputError(
+        `${place(source)}: ${digits} stands alone. If it is the end of the line above, join the two; if not, delete it.`,
+      );
+    }
+    yield { number, statements, source };
   }
 }
 

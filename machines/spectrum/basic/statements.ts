@@ -34,7 +34,11 @@ class LineParser extends ExpressionParser {
     const { scanner } = this;
     const found = scanner.word(COMMANDS);
     if (!found) {
-      if (scanner.look(/[a-z][a-z\d ]*\$?(\(.*\))? *=/iy)) throw new InputError("an assignment must start with LET");
+      const glued = scanner.spelt(COMMANDS);
+      const orSpace = glued ? `, and ${glued.keyword} needs a space after it` : "";
+      if (scanner.look(/[a-z][a-z\d ]*\$?(\(.*\))? *=/iy))
+        throw new InputError(`an assignment must start with LET${orSpace}`);
+      if (glued) throw new InputError(`expected a command${orSpace}`);
       return scanner.expected("a command");
     }
     this.commandText = found.text;
@@ -221,6 +225,8 @@ class LineParser extends ExpressionParser {
     }
   }
 }
+
+export const startsWithCommand = (text: string): boolean => new Scanner(text).word(COMMANDS) !== undefined;
 
 const STRINGS_AND_REMARK = /"[^"]*"|\bREM\b.*/gi;
 const TARGETS = /\bLET\b([^=]*)|\b(?:READ|INPUT)\b([^:]*)/gi;
