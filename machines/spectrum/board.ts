@@ -21,6 +21,7 @@ export interface BoardSnapshot {
   readonly state: Uint8Array;
   readonly tape: readonly TapeBlock[];
   readonly event: GuestEvent | undefined;
+  readonly interrupted: boolean;
 }
 
 /** A case may look ahead in every frame, and allocating would cost more than the frame. */
@@ -34,6 +35,8 @@ export class Board {
   readonly memory: Uint8Array;
   /** What a watcher of the CPU saw in the last frame. */
   event: GuestEvent | undefined;
+  /** Whether the CPU took the last frame's interrupt. */
+  interrupted = false;
   private readonly state: Uint8Array;
 
   constructor(rom: Uint8Array, core: WebAssembly.Module = spectrumCore()) {
@@ -62,7 +65,11 @@ export class Board {
     const { z80 } = this;
     this.event = undefined;
     this.ula.beginFrame();
-    while (z80.clock < INTERRUPT_TSTATES) if (!z80.interrupt(IDLE_BUS)) z80.step();
+    this.interrupted = false;
+    while (z80.clock < INTERRUPT_TSTATES) {
+      if (z80.interrupt(IDLE_BUS)) this.interrupted = true;
+      else z80.step();
+    }
   }
 
   /** Runs what is left of the frame. The last instruction may overrun, and the next frame starts that much later. */
@@ -83,13 +90,14 @@ export class Board {
 
   save(state: Uint8Array = new Uint8Array(STATE_END)): BoardSnapshot {
     state.set(this.state);
-    return { state, tape: this.tape.blocks, event: this.event };
+    return { state, tape: this.tape.blocks, event: this.event, interrupted: this.interrupted };
   }
 
-  restore({ state, tape, event }: BoardSnapshot): void {
+  restore({ state, tape, event, interrupted }: BoardSnapshot): void {
     this.state.set(state);
     this.tape.blocks = tape;
     this.event = event;
+    this.interrupted = interrupted;
   }
 
   /** Runs on to see what would happen, and then puts everything back. */

@@ -6,6 +6,7 @@ import { Board, type BoardSnapshot } from "./board.ts";
 import type { Chord } from "./keyboard.ts";
 import { firstProgram, readTap } from "./media/tap.ts";
 import { awaitsKey, DIRECT_COMMAND, SystemVariable, watchForEvents } from "./system.ts";
+import { TSTATES_PER_FRAME } from "./timing.ts";
 import { Typist } from "./typist.ts";
 
 const FRAMES_PER_SECOND = 50;
@@ -17,6 +18,9 @@ const TAPE = "the tape";
 
 /** Machines that wait for a tape, by their ROM. No byte of any program has reached them. */
 const waitingForTape = new WeakMap<Uint8Array, BoardSnapshot>();
+
+const causeOf = (event: GuestEvent | undefined, otherwise: string): string =>
+  event?.kind === "report" ? describeReport(event) : otherwise;
 
 function play(board: Board, frames: Iterable<Chord>): void {
   for (const keys of frames) {
@@ -62,20 +66,20 @@ function playTape(board: Board, end: number): GuestEvent | undefined {
 }
 
 /**
- * Types RUN, and stops at the last frame boundary before the first statement. RUN's own CLS ends too late for the
- * picture at that boundary to be clear, or for the ROM to have forgotten ENTER, so another goes before it.
+ * Types RUN, and holds the CPU at the program's first line until the frame ends, so that every program starts at the
+ * same point of a frame. RUN's own CLS ends too late for that frame's picture to be clear, so another goes before it.
  */
 function run(board: Board): void {
+  const { z80 } = board;
+  const started = (): boolean => board.word(SystemVariable.PPC) !== DIRECT_COMMAND;
   command(board, "CLS: RUN");
-  for (let frame = 0; frame < PATIENCE_FRAMES; frame++) {
-    const before = board.save();
-    board.runFrame();
-    if (board.word(SystemVariable.PPC) !== DIRECT_COMMAND || board.event) {
-      board.restore(before);
-      return;
-    }
+  for (let frame = 0; frame < PATIENCE_FRAMES && !started() && !board.event; frame++) {
+    board.beginFrame();
+    while (z80.clock < TSTATES_PER_FRAME && !started()) z80.step();
+    z80.clock = Math.max(z80.clock, TSTATES_PER_FRAME);
+    board.endFrame();
   }
-  throw new InputError("the program loaded, but RUN did not start it.");
+  if (!started()) throw new InputError(`the program did not start: ${causeOf(board.event, "RUN had no effect")}.`);
 }
 
 export function loadAndStart(rom: Uint8Array, tap: Uint8Array): Board {
@@ -93,9 +97,7 @@ export function loadAndStart(rom: Uint8Array, tap: Uint8Array): Board {
   watchForEvents(board);
   const event = playTape(board, end);
   if (board.tape.blocksPlayed < end) {
-    throw new InputError(
-      `the program did not load: ${event?.kind === "report" ? describeReport(event) : "the firmware never asked for it"}.`,
-    );
+    throw new InputError(`the program did not load: ${causeOf(event, "the firmware never asked for it")}.`);
   }
   if (!autostarts) run(board);
   playTape(board, blocks.length);

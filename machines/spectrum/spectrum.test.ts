@@ -26,9 +26,7 @@ describe("loading", () => {
     expect(user.machine.inventory().lines.map(({ bytes }) => bytes)).toEqual(
       build("10 POKE 40000,1\n20 GO TO 20").lines.map(({ bytes }) => bytes),
     );
-    expect(user.board.word(23621)).toBe(0xfffe);
-    expect(user.wait(1).board.word(23621)).toBeLessThanOrEqual(20);
-    expect(user.wait(1).board.memory[40000]).toBe(1);
+    expect([user.board.memory[40000], user.wait(1).board.memory[40000]]).toEqual([0, 1]);
   });
 
   test("the program starts on a clear screen, with no key down or waiting", () => {
@@ -37,8 +35,8 @@ describe("loading", () => {
     expect(user.wait(100).text.join("")).toBe("0");
   });
 
-  test("ENTER counts as a new press at frame 0", () => {
-    expect(User.running('10 PAUSE 0: PRINT "taken"').press("ENTER", 4, 20).text[0]).toBe("taken");
+  test.each(["A", "ENTER"])("%s, pressed at frame 0, reaches the program", (key) => {
+    expect(User.running('10 PAUSE 0: PRINT "taken"').press(key, 4, 20).text[0]).toBe("taken");
   });
 
   test("a tape starts at its autostart line", () => {
@@ -124,6 +122,21 @@ describe("keys", () => {
   test("typing answers INPUT with letters for a string and keywords for a number, however late it is asked", () => {
     const user = User.running("10 FOR i=1 TO 500: NEXT i: INPUT a$: INPUT n: PRINT a$;n").type("PRINT to\n2*INT PI\n");
     expect(user.wait(20).text[0]).toBe("PRINT to6");
+  });
+
+  test.each([
+    ["BEEP between keys", "10 PAUSE 0: PRINT INKEY$;: BEEP .05,0: GO TO 10"],
+    [
+      "a wait for release",
+      '10 LET k$=INKEY$: FOR i=1 TO 200: NEXT i: IF k$="" THEN GO TO 10\n20 PRINT k$;: BEEP .1,0\n30 GO TO 10+20*(INKEY$<>"")',
+    ],
+    ["a timed PAUSE before INPUT", "10 PAUSE 100: INPUT a$: PRINT a$"],
+  ])("typing loses no key to %s", (_, listing) => {
+    expect(
+      User.running(listing)
+        .type(listing.includes("INPUT") ? "Hello 11\n" : "Hello 11")
+        .wait(100).text[0],
+    ).toBe("Hello 11");
   });
 
   test("typing waits for a slow INKEY$ loop, and loses no key", () => {

@@ -44,6 +44,8 @@ export function glyphsInUse(board: Board): Glyphs {
 }
 
 export function checkReadable(text: string): void {
+  if (/\\([a-u*]\b|\{\d)/i.test(text))
+    throw new InputError("the screen's text has no escapes: a UDG is read as Ⓐ to Ⓤ");
   const asRead = charactersOf(text).map(characterFor);
   const index = [...text].findIndex((character, at) => character !== asRead[at]);
   if (index >= 0) throw new InputError(`the screen's "${[...text][index]}" is read as "${asRead[index]}"`);

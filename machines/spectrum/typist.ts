@@ -4,7 +4,7 @@ import { InputError } from "../machine.ts";
 import { charactersOf } from "./basic/characters.ts";
 import { tokenFor } from "./basic/keywords.ts";
 import { typedCodes } from "./basic/statements.ts";
-import type { Board } from "./board.ts";
+import { type Board, ROM_BYTES } from "./board.ts";
 import { type Chord, KEYSTROKES } from "./keyboard.ts";
 import { awaitsKey, SystemVariable } from "./system.ts";
 
@@ -12,8 +12,6 @@ import { awaitsKey, SystemVariable } from "./system.ts";
 export const HOLD_FRAMES = 4;
 export const GAP_FRAMES = 4;
 
-/** Short of the 35 frames after which the ROM repeats a key. */
-const LONGEST_HOLD_FRAMES = 30;
 /** A program that reads the keyboard in a way that cannot be seen gets its keys after this long. */
 const PATIENCE_FRAMES = 500;
 /** What the interrupt routine adds to `Ula.keyboardReads`. */
@@ -65,22 +63,27 @@ export class Typist {
     yield* this.untilListening();
     // INKEY$ in a slow loop sees a key only if it is still down the next time round.
     let taken = !this.polled();
-    for (let held = 0; held < HOLD_FRAMES || (!taken && held < LONGEST_HOLD_FRAMES); held++) {
+    for (let held = 0; held < HOLD_FRAMES || (!taken && held < PATIENCE_FRAMES); held++) {
       yield chord;
-      taken ||= this.polled();
+      taken ||= this.polled() || awaitsKey(this.board);
     }
-    for (let frame = 0; frame < GAP_FRAMES; frame++) yield NO_KEYS;
+    // The gap is counted in interrupts, which BEEP holds off.
+    for (let gap = 0, waited = 0; gap < GAP_FRAMES && waited < this.patience + GAP_FRAMES; waited++) {
+      yield NO_KEYS;
+      if (this.board.interrupted || this.polled()) gap++;
+    }
   }
 
   private listening(): boolean {
     const { board } = this;
-    // PAUSE waits for a key on a HALT. So does a report, but for a moment only, on its way to the editor.
-    const paused = board.z80.get("halted") !== 0;
+    const { z80 } = board;
+    // PAUSE 0 waits for a key on a HALT, with its count in BC. A PAUSE that has a count is not waiting to be typed at.
+    const paused = z80.get("halted") !== 0 && (z80.get("pc") >= ROM_BYTES || z80.get("bc") === 0);
     return !board.event && (awaitsKey(board) || this.polled() || paused);
   }
 
   private polled(): boolean {
-    return this.board.ula.keyboardReads > (this.board.z80.get("iff1") ? READS_BY_THE_ROM : 0);
+    return this.board.ula.keyboardReads > (this.board.interrupted ? READS_BY_THE_ROM : 0);
   }
 
   private codesFor(line: string): readonly number[] {
