@@ -55,10 +55,11 @@ describe("test", () => {
     expect(stdout).toContain("\\x1b[2J\n\\::error::x");
   });
 
-  test("two cases cannot share an evidence folder", async () => {
+  test("two cases cannot share an evidence folder, even if only one is run", async () => {
     const { exitCode, stderr } = await withCases({ a: showing("HELLO"), "cases/a": showing("HELLO") }).command([
       "test",
       "--update",
+      "cases",
     ]);
     expect([exitCode, stderr]).toEqual([2, expect.stringContaining("one folder")]);
   });
@@ -72,6 +73,7 @@ describe("test", () => {
   test.each([
     ["console.log('noise'); return true;", 0, "passed"],
     ["process.exit(0);", 1, "it called process.exit"],
+    ["Promise.reject(new Error('late')); return true;", 1, "left a promise to be rejected: late"],
     ["for (;;);", 1, "the oracle f was stopped at the time limit"],
   ])("an oracle that does %s leaves the JSON whole and the next case running", async (body, code, text) => {
     const { exitCode, stdout } = await withOracle(body);

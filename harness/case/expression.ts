@@ -78,6 +78,7 @@ function createEnvironment(): Environment {
       environment.registerOperator(`${operands}: double`, (a, b) => work(Number(a), Number(b)));
     }
   }
+  environment.registerOperator("double == int", (a, b) => a === Number(b));
   return environment;
 }
 
@@ -147,6 +148,30 @@ function sidesOf(comparison: ASTNode): [string, string] {
 
 const COMPARISONS = ["==", "!=", "<", "<=", ">", ">="];
 
+/** A variable's type is not known to CEL, to which a number simply differs from every string. */
+function refuseMixedComparison(node: ASTNode, scope: Scope): void {
+  if (node.op !== "==" && node.op !== "!=") return;
+  const isText = (side: ASTNode): boolean | undefined => {
+    if (side.op === "value") return typeof side.args === "string";
+    const term = resolveTerm(side, scope);
+    return term?.kind === "variable" ? term.name.includes("$") : undefined;
+  };
+  const [left, right] = node.args.map(isText);
+  if (left !== undefined && right === !left) throw new InputError("it compares text with a number");
+}
+
+/** What was probably meant, by someone used to BASIC. */
+function hintFor(source: string, summary: string, { fields, samples, params }: Scope): string {
+  const code = source.replace(STRING_LITERAL, "");
+  const [, unknown] = /^Unknown variable: (.*)/.exec(summary) ?? [];
+  if (unknown) {
+    const names = `Fields: ${listed(fields)}. Samples so far: ${listed(samples)}. Params: ${listed(Object.keys(params))}`;
+    return `. ${names}. A variable of the program is vars.${unknown}`;
+  }
+  if (code.includes("$")) return '. Write a string variable as vars["K$"], and hex as 0x1F';
+  return /\b(and|or|not)\b|<>|[^=!<>]=[^=]/i.test(code) ? ". The operators are == != && || and !" : "";
+}
+
 /**
  * Each name is replaced by a typed CEL variable. That lets a sample and a field share a name, and lets a failure list
  * every value that went into it.
@@ -170,6 +195,7 @@ class Expression {
       const term = resolveTerm(node, scope);
       this.peeks ||= node.op === "call" && node.args[0] === "peek";
       if (!term) {
+        refuseMixedComparison(node, scope);
         childrenOf(node).forEach(rewrite);
         return;
       }
@@ -194,9 +220,8 @@ class Expression {
         );
       }
     } catch (error) {
-      const names = `. Fields: ${listed(scope.fields)}. Samples so far: ${listed(scope.samples)}. Params: ${listed(Object.keys(scope.params))}`;
       const summary = summaryOf(error);
-      throw new InputError(`in \`${source}\`: ${summary}${summary.startsWith("Unknown variable") ? names : ""}`);
+      throw new InputError(`in \`${source}\`: ${summary}${hintFor(source, summary, scope)}`);
     }
   }
 
@@ -204,10 +229,15 @@ class Expression {
   protected evaluate(expression: ParseResult, lookup: Lookup, seen?: Map<string, unknown>): unknown {
     const context: Record<string, unknown> = {};
     for (const [text, { alias, term }] of this.terms) {
-      const value = term.kind === "param" ? term.value : lookup(term);
-      if (value === undefined) throw new Unanswerable(`${text} does not exist`, true);
-      context[alias] = toCel(value);
-      seen?.set(text, context[alias]);
+      // A name is read only if the evaluation reaches it.
+      const get = (): unknown => {
+        const value = term.kind === "param" ? term.value : lookup(term);
+        if (value === undefined) throw new Unanswerable(`${text} does not exist`, true);
+        const converted = toCel(value);
+        seen?.set(text, converted);
+        return converted;
+      };
+      Object.defineProperty(context, alias, { get, enumerable: true });
     }
     peekInHand = (address) => {
       if (address < 0 || address >= this.scope.model.addressSpace)
@@ -219,7 +249,7 @@ class Expression {
     try {
       return expression(context);
     } catch (error) {
-      throw error instanceof InputError ? error : new Unanswerable(summaryOf(error));
+      throw error instanceof InputError || error instanceof Unanswerable ? error : new Unanswerable(summaryOf(error));
     }
   }
 }

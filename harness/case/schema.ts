@@ -4,11 +4,13 @@ import { z } from "zod";
 import { INTEGER, parseInteger } from "../numbers.ts";
 
 /** A map that takes no other keys, and says which it does take. */
-function keys<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape, z.core.$strict> {
+function keys<Shape extends z.ZodRawShape>(shape: Shape, advice = ""): z.ZodObject<Shape, z.core.$strict> {
   const known = Object.keys(shape).join(", ");
   return z.strictObject(shape, {
     error: (issue) =>
-      issue.code === "unrecognized_keys" ? `unknown key "${issue.keys[0]}". The keys here are: ${known}` : undefined,
+      issue.code === "unrecognized_keys"
+        ? `unknown key "${issue.keys[0]}". The keys here are: ${known}${advice}`
+        : undefined,
   });
 }
 
@@ -121,7 +123,10 @@ export const STEP_SCHEMAS = {
   table: z.literal("here", 'must be "here": it marks where the table runs among the steps'),
 };
 
-const step = keys({ ...z.object(STEP_SCHEMAS).partial().shape, id: text.optional() });
+const step = keys(
+  { ...z.object(STEP_SCHEMAS).partial().shape, id: text.optional() },
+  ". A step's options go inside it, as in `screen: { shows: HI, within: 50 }`",
+);
 
 const change = {
   edit: oneOrMore(keys({ file: text.optional(), from: text, to: z.string() })).optional(),

@@ -70,6 +70,7 @@ class StepPlanner {
       return { do: "up", keys };
     },
     type: (text) => {
+      if (text.includes("\\n")) throw new InputError("YAML makes \\n into ENTER only inside double quotes");
       this.setting.model.keyboard.checkTypeable(text);
       return { do: "type", text };
     },

@@ -27,7 +27,7 @@ function orphanedEvidence(root: string, paths: readonly string[], cases: readonl
   const claimed = new Set(cases.map((path) => caseFolder(root, path)));
   const folders = paths.filter((path) => statSync(path, { throwIfNoEntry: false })?.isDirectory());
   const present = new Set(folders.flatMap((folder) => caseFoldersIn(mirrored(root, resolve(folder)))));
-  const problems = ["this evidence has no case. If the case has gone for good, delete the folder"];
+  const problems = ["this evidence has no case named *.case.yaml. If the case has gone for good, delete the folder"];
   return [...present]
     .filter((folder) => !claimed.has(folder))
     .map((folder) => ({ file: shown(folder), name: shown(folder), status: "failed", problems, runs: [] }));

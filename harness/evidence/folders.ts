@@ -24,8 +24,19 @@ export function caseFolder(root: string, casePath: string): string {
   return mirrored(root, casePath).replace(/(\.case)?\.ya?ml$/i, "") + CASE_FOLDER_SUFFIX;
 }
 
+/** The other files, chosen for this run or not, that have the same evidence folder as a case. */
+function rivalsOf(root: string, casePath: string): string[] {
+  const base = pathInside(process.cwd(), casePath) === undefined ? dirname(root) : process.cwd();
+  const stem = relative(root, caseFolder(root, casePath));
+  const spellings = [base, join(base, "cases")].flatMap((top) =>
+    [".yaml", ".yml"].map((ending) => join(top, stem + ending)),
+  );
+  return spellings.filter((path) => existsSync(path));
+}
+
 /** Refuses two cases of which one's update would replace the other's evidence. */
-export function refuseSharedFolders(root: string, casePaths: readonly string[]): void {
+export function refuseSharedFolders(root: string, chosen: readonly string[]): void {
+  const casePaths = [...new Set([...chosen, ...chosen.flatMap((path) => rivalsOf(root, path))])];
   const folderOf = (path: string): string => caseFolder(root, path).toLowerCase();
   const owners = new Map(casePaths.map((path) => [folderOf(path), path]));
   for (const path of casePaths) {

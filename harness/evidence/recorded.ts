@@ -1,5 +1,6 @@
 /** The witness that is a record. It answers the judge from raw facts, and objects when they cannot have happened. */
 
+import { isDeepStrictEqual } from "node:util";
 import { InputError, type Model } from "../../machines/machine.ts";
 import { probeKey } from "../case/expression.ts";
 import { isSet } from "../observe/block.ts";
@@ -17,8 +18,8 @@ export class RecordedWitness implements Witness {
   private lastNumber = 0;
   private keysDown = "";
   private found: number | undefined;
-  /** What memory is known to hold, until time passes. */
-  private known = new Map<number, number>();
+  /** What the record has said of the present frame, which it must not then contradict. */
+  private readonly known = new Map<string, unknown>();
 
   constructor(
     private readonly model: Model,
@@ -66,7 +67,10 @@ export class RecordedWitness implements Witness {
   }
 
   write(at: number, bytes: readonly number[]): void {
-    for (const [offset, byte] of bytes.entries()) this.known.set(at + offset, byte);
+    // A write can change any variable, and any glyph.
+    for (const fact of this.known.keys()) if (/^(vars|glyph)/.test(fact)) this.known.delete(fact);
+    for (const [offset, byte] of bytes.entries())
+      this.known.set(probeKey({ kind: "peek", address: at + offset }), byte);
   }
 
   look(): Sighting {
@@ -105,7 +109,8 @@ export class RecordedWitness implements Witness {
       this.object(`has a sample at frame ${sample.frame} whose completion marker is not set`);
     if (fresh && input && isSet(input, inputBytes!))
       this.object(`has a row at frame ${sample.frame} that the guest had not taken`);
-    this.write(this.found, [...bytes]);
+    for (const [offset, byte] of bytes.entries())
+      this.agree(probeKey({ kind: "peek", address: this.found + offset }), byte);
     return { ...sighting, block: { at: this.found, bytes, inputBytes } };
   }
 
@@ -115,6 +120,8 @@ export class RecordedWitness implements Witness {
     const { view: stored } = this.step;
     this.passTo(Math.min(stored?.frame ?? limit, limit));
     const view = View.fromRecord(this.model, stored ?? this.object("lacks its view of the screen"));
+    this.agree("the display", stored!.display);
+    for (const [shape, character] of Object.entries(view.glyphs)) this.agree(`glyph ${shape}`, character);
     if (view.frame !== (accept(view) ? this.frame : limit))
       this.object(`cannot have stopped watching the screen at frame ${view.frame}`);
     return view;
@@ -137,14 +144,19 @@ export class RecordedWitness implements Witness {
         const value = reads?.[probeKey(probe)];
         if (value === undefined || (probe.kind !== "variable" && !Number.isInteger(value)))
           this.object(`lacks ${probeKey(probe)}`);
-        if (probe.kind === "peek" && (this.known.get(probe.address) ?? value) !== value) {
-          this.object(
-            `has ${probeKey(probe)} as ${value}, but that byte was ${this.known.get(probe.address)} at the time`,
-          );
-        }
+        if (probe.kind === "peek" && value !== ((value as number) & 0xff))
+          this.object(`has ${probeKey(probe)} as ${value}, which is no byte`);
+        this.agree(probeKey(probe), value);
         return value ?? undefined;
       },
     };
+  }
+
+  private agree(fact: string, value: unknown): void {
+    if (this.known.has(fact) && !isDeepStrictEqual(this.known.get(fact), value)) {
+      this.object(`gives ${fact} another value than it already has at frame ${this.frame}`);
+    }
+    this.known.set(fact, value);
   }
 
   private object(complaint: string): never {

@@ -30,15 +30,14 @@ function linked(from: string, to: string): boolean {
   }
 }
 
-/** Gives the files that were added, changed or removed. */
-export function updateEvidence(folder: string, files: EvidenceFiles): string[] {
+export function updateEvidence(folder: string, files: EvidenceFiles): { updated: string[]; removed: string[] } {
   const previous = sideFolder(folder, "previous");
   if (readableFolder(folder) === previous) renameSync(previous, folder);
   const written = new Set(
     [...files].filter(([name, content]) => !holds(join(folder, name), content)).map(([name]) => name),
   );
-  const changes = [...written, ...filesIn(folder).filter((name) => !files.has(name))];
-  if (changes.length === 0) return changes;
+  const changes = { updated: [...written], removed: filesIn(folder).filter((name) => !files.has(name)) };
+  if (written.size + changes.removed.length === 0) return changes;
 
   mkdirSync(dirname(folder), { recursive: true });
   const scratch = mkdtempSync(sideFolder(folder, "draft"));

@@ -57,6 +57,7 @@ const STEP = {
   expect: 5,
   until: 6,
   always: 7,
+  lastShot: 8,
   check: 9,
   poke: 10,
   type: 11,
@@ -135,7 +136,7 @@ test.each([
   ["a changed picture hash", step("shot", (shot) => set(shot, { pixels: "0".repeat(64) })), "pixels is"],
   [
     "changed display memory",
-    step("shot", ({ view }) => set(view, { display: view.display.replace("38*768", "30 38*767") })),
+    step("lastShot", ({ view }) => set(view, { display: view.display.replace("38*768", "30 38*767") })),
     "pixels is",
   ],
   ["text that the display does not show", step("screen", ({ view }) => set(view.text, { 5: "HI" })), "view.text.5"],
@@ -180,6 +181,17 @@ test.each([
     "a peek that the sample of the same frame contradicts",
     sample("expect", ({ reads }) => set(reads, { "peek(50000)": 2 })),
     "peek(50000)",
+  ],
+  ["a peek that is no byte", sample("expect", ({ reads }) => set(reads, { "peek(50000)": -1 })), "no byte"],
+  [
+    "two displays for one frame",
+    step("screen", ({ view }) => set(view, { display: view.display.replace("38*768 07", "38*768 02") })),
+    "gives the display another value",
+  ],
+  [
+    "a shape read in two ways",
+    step("shot", ({ view }) => set(view, { glyphs: view.glyphs.replace("=N", "=Z"), text: { 0: "Z 0" } })),
+    "gives glyph",
   ],
   ["a dropped key", step("press", ({ inputs }) => inputs.shift()), "inputs[0]"],
   ["a key moved in time", step("press", ({ inputs }) => inputs[1].frame++), "inputs[1].frame"],
@@ -283,7 +295,8 @@ describe("--update", () => {
     const before = kept();
     project.edit("a.case.yaml", "BRIGHT 1", "INK 2");
     project.edit("a.case.yaml", / {2}triple.*\n/, "");
-    expect(project.test({ update: true }).updated.sort()).toEqual([
+    const { removed, updated } = project.test({ update: true });
+    expect([...removed, ...updated.sort()]).toEqual([
       "control-triple/after.png",
       "control-triple/before.png",
       "control-triple/record.json",

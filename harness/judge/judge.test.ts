@@ -213,6 +213,8 @@ describe("expressions", () => {
   test.each([
     "vars.I / 2 == 3 && vars.f * 2 == 5 && vars.f > 2 && vars.f + vars.i == 9.5",
     'vars["K$"] == "hi" && vars["a(2)"] == 9 && vars.a == [0, 9, 0] && vars.a.all(x, x < 10)',
+    "vars.i * 1.5 == 10.5 && vars.i / 7.0 == 1 && 1 == peek(40000) / 200.0 && peek(40000) / 3.0 != 66",
+    "(vars.i == 7 || vars.missing == 1) && (vars.missing == 1 || vars.i == 7)",
     "mod(3 - vars.i, 10) == 6 && abs(3 - vars.i) == 4",
     "bitAnd(peek(40000), 0x0f) == 8 && bitOr(vars.i, 8) == 15 && bitXor(vars.i, 1) == 6 && bit(peek(40000), 7) == 1",
     "shiftLeft(vars.i, 2) == 28 && shiftRight(peek(40000), 3) == 25",
@@ -255,6 +257,7 @@ describe("the screen", () => {
     ["RETURN 1", "TURN 1"],
     ["TURN 1.5", "TURN 1"],
     ["X -5", "5"],
+    ["SCORE-5", "5"],
     ["0.5", "5"],
     ["turn", "TURN"],
     ["abc", "a.c"],
@@ -271,6 +274,15 @@ describe("the screen", () => {
   ])("%s shows %s", (printed, words) => {
     expect(shows(printed, `shows: "${words}"`)).toBe("passed");
     expect(shows(printed, `hides: "${words}"`)).toMatchObject(failure("unmet", "still showed"));
+  });
+
+  test("part of a number that runs on to the next row is not shown", () => {
+    const wrapped = `${" ".repeat(25)}SCORE 100`;
+    expect(["SCORE 1", "00", "SCORE 100"].map((words) => shows(wrapped, `shows: ${words}`).kind)).toEqual([
+      "unmet",
+      "unmet",
+      undefined,
+    ]);
   });
 
   test("row looks at that row alone", () => {
@@ -368,6 +380,15 @@ describe("check", () => {
       },
     );
 
+  test("an oracle can import other files, and Node's own modules", () => {
+    const files = {
+      "o.ts":
+        'import assert from "node:assert";\nimport zero from "./zero.cjs";\nexport const rule = () => ({ s: { n: assert(1) ?? BigInt(zero) } });',
+      "zero.cjs": "module.exports = 0;",
+    };
+    expect(verdict(COUNTER, `oracle: o.ts${OBSERVER}${steps("sample: s", "check: rule")}`, files)).toBe("passed");
+  });
+
   test("gives the oracle the samples, the inputs and the params", () => {
     expect(
       checked(
@@ -431,6 +452,12 @@ describe("controls", () => {
       "passed",
       expected,
     ]);
+  });
+
+  test("an error report catches nothing, even where a later step would have expected it", () => {
+    const yaml = `${steps("{ screen: DONE, id: done }", "report: 2")}controls: { c: { edit: { from: '"GO"', to: go }, fails: { step: done } } }`;
+    const { runs } = projectWith('10 PRINT "GO": PRINT "DONE": PRINT zz', yaml).test();
+    expect(runs).toMatchObject([{ outcome: "passed" }, { outcome: "misplaced", finding: { kind: "report" } }]);
   });
 
   test("an error in an oracle catches nothing", () => {

@@ -95,7 +95,7 @@ export function judge(plan: Plan, witness: Witness, oracles: Oracles, expectedPi
       (STEPS[action.do] as (hearing: Hearing, action: Action) => void)(hearing, action);
     } catch (error) {
       if (!(error instanceof Failure)) throw error;
-      failure = error;
+      failure = hearing.reports.underlying(error);
     }
     const { entry } = hearing;
     entry.to = witness.frame;

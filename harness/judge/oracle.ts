@@ -54,7 +54,6 @@ export class Oracles {
       fsCache: cachePath("oracles"),
       // Each run gets the module afresh, so that nothing one run leaves in it reaches another.
       moduleCache: false,
-      interopDefault: false,
     });
     try {
       return this.watched(`loading ${shown(path)}`, () => jiti(path));
@@ -95,7 +94,7 @@ export function expectedFields(answer: unknown, observer: Block, oracle: string)
         "error",
         `${oracle} returned the unknown field "${name}". The observer has: ${names.join(", ")}`,
       );
-    if (typeof value !== "boolean" && !Number.isSafeInteger(value)) {
+    if (typeof value !== "boolean" && typeof value !== "bigint" && !Number.isSafeInteger(value)) {
       throw new Failure("error", `${oracle} returned ${describe(value)} for ${name}, which is not a whole number`);
     }
   }

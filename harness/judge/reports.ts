@@ -37,19 +37,9 @@ export class ReportKeeper {
 
   hear(event: TimedEvent): void {
     if (event.kind === "crash") throw new Failure("crash", describeCrash(event), { event });
-    const { model } = this.plan;
-    const isError = (report: Report): boolean => !model.endingCodes.includes(report.code);
+    if (this.unclaimed && this.isError(this.unclaimed)) throw this.stoppedWith(this.unclaimed);
     const claimant = this.claimant();
-    const displaced = this.unclaimed && isError(this.unclaimed) ? this.unclaimed : undefined;
-    const unexpected =
-      displaced ?? (isError(event) && !(claimant && reportMatches(claimant, event)) ? event : undefined);
-    if (unexpected) {
-      throw new Failure("report", `the program stopped with ${model.describeReport(unexpected)}`, {
-        event: unexpected,
-        expected: claimant && describeExpectedReport(claimant),
-        observed: claimant && model.describeReport(unexpected),
-      });
-    }
+    if (this.isError(event) && !(claimant && reportMatches(claimant, event))) throw this.stoppedWith(event, claimant);
     this.unclaimed = event;
     this.ending = event;
   }
@@ -59,6 +49,24 @@ export class ReportKeeper {
     this.unclaimed = undefined;
     this.firstClaimant = this.index + 1;
     return report;
+  }
+
+  /** If a step fails after an error that a later step would have claimed, the error is the failure. */
+  underlying(failure: Failure): Failure {
+    return this.unclaimed && this.isError(this.unclaimed) && failure.kind !== "error"
+      ? this.stoppedWith(this.unclaimed, undefined, failure)
+      : failure;
+  }
+
+  private isError({ code }: Report): boolean {
+    return !this.plan.model.endingCodes.includes(code);
+  }
+
+  private stoppedWith(event: TimedReport, wanted?: ExpectedReport, symptom?: Failure): Failure {
+    const observed = this.plan.model.describeReport(event);
+    const comparison = wanted && { expected: describeExpectedReport(wanted), observed };
+    const details = symptom && symptom.kind !== "report" ? [`and then ${symptom.message}`] : [];
+    return new Failure("report", `the program stopped with ${observed}`, { event, details, ...comparison });
   }
 
   private claimant(): ActionOf<"report"> | undefined {

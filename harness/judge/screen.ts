@@ -9,7 +9,7 @@ import type { Hearing } from "./hearing.ts";
 /** Matches `words` where they are not part of a longer word, or of a longer, fractional or negative number. */
 export function wholeWords(words: string): RegExp {
   const before = /^\d/.test(words)
-    ? "(?<![A-Za-z\\d]|\\d\\.|(?<![A-Za-z\\d.-])[-.])"
+    ? "(?<![A-Za-z\\d]|\\d\\.|(?<![\\d-])-|(?<![A-Za-z\\d.])\\.)"
     : /^[a-z]/i.test(words)
       ? "(?<![A-Za-z\\d])"
       : "";
@@ -17,17 +17,22 @@ export function wholeWords(words: string): RegExp {
   return new RegExp(before + words.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&") + after);
 }
 
+function withWholeNumbers(text: string, row: number, rows: readonly string[]): string {
+  const before = /^\d/.test(text) ? /\d*$/.exec(rows[row - 1] ?? "")![0] : "";
+  const after = /\d$/.test(text) ? /^\d*/.exec(rows[row + 1] ?? "")![0] : "";
+  return before + text + after;
+}
+
 export function judgeScreen({ witness, entry }: Hearing, { shows, hides, row, within }: ActionOf<"screen">): void {
-  const isOn = (view: View, words: string): boolean => {
-    const rows = view.rows();
-    // Printing runs on from the end of one row to the start of the next.
-    const places = row === undefined ? [...rows, rows.join("")] : [rows[row]!];
-    const pattern = wholeWords(words);
-    return places.some((text) => pattern.test(text));
-  };
   const complaint = (view: View): string | undefined => {
-    if (shows !== undefined && !isOn(view, shows)) return `did not show "${shows}"`;
-    return hides !== undefined && isOn(view, hides) ? `still showed "${hides}"` : undefined;
+    const rows = view.rows();
+    // Printing runs on from the end of one row to the start of the next. So may a number, and half of one is not shown.
+    const isOn = (words: string, lines: readonly string[]): boolean => {
+      const pattern = wholeWords(words);
+      return (row === undefined ? [...lines, rows.join("")] : [rows[row]!]).some((text) => pattern.test(text));
+    };
+    if (shows !== undefined && !isOn(shows, rows.map(withWholeNumbers))) return `did not show "${shows}"`;
+    return hides !== undefined && isOn(hides, rows) ? `still showed "${hides}"` : undefined;
   };
 
   const view = witness.awaitView((each) => !complaint(each), entry.from + within);

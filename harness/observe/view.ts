@@ -10,7 +10,7 @@ export class View {
     private readonly model: Model,
     readonly frame: number,
     readonly display: Uint8Array,
-    private readonly glyphs: Glyphs,
+    readonly glyphs: Glyphs,
   ) {}
 
   static fromRecord(model: Model, { frame, display, glyphs }: ViewRecord): View {

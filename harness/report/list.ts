@@ -64,9 +64,9 @@ function runLines(run: RunResult): string[] {
 }
 
 export const listReporter: Reporter = {
-  caseEnded({ file, name, status, problems, runs, updated }: CaseResult): string {
+  caseEnded({ file, name, status, problems, runs, updated = [], removed = [] }: CaseResult): string {
     const heading = `${mark(status === "passed")} ${colours.bold(inert(name))}${name === file ? "" : colours.dim(`  ${inert(file)}`)}`;
-    const changes = updated?.map((path) => `updated ${path}`) ?? [];
+    const changes = [...updated.map((path) => `updated ${path}`), ...removed.map((path) => `removed ${path}`)];
     return `${[heading, ...indented([...runs.flatMap(runLines), ...[...problems, ...changes].map(inert)])].join("\n")}\n`;
   },
 

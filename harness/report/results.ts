@@ -43,8 +43,9 @@ export interface CaseResult {
   /** What is wrong with the case as a whole. */
   readonly problems: readonly string[];
   readonly runs: readonly RunResult[];
-  /** The evidence files that `--update` changed. */
+  /** The evidence files that `--update` wrote, and those that it removed. */
   readonly updated?: readonly string[];
+  readonly removed?: readonly string[];
 }
 
 export const isSound = ({ outcome }: RunResult): boolean => outcome === "passed" || outcome === "caught";

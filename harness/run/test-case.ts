@@ -29,7 +29,7 @@ export function testCase(
   theCase: Case,
   options: Options,
   host: Host,
-): Pick<CaseResult, "runs" | "problems" | "updated"> {
+): Pick<CaseResult, "runs" | "problems" | "updated" | "removed"> {
   const folder = caseFolder(options.evidence, theCase.path);
   const evidence = new Map<string, string | Rgba>();
 
@@ -57,6 +57,6 @@ export function testCase(
   return {
     runs,
     problems: [],
-    updated: options.update && runs.every(isSound) ? updateEvidence(folder, evidence) : undefined,
+    ...(options.update && runs.every(isSound) && updateEvidence(folder, evidence)),
   };
 }

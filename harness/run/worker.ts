@@ -1,5 +1,6 @@
 /** A worker thread's entry. The user's oracles run here, where they can be stopped. */
 
+import { setImmediate } from "node:timers/promises";
 import type { MessagePort } from "node:worker_threads";
 import { readBytes } from "../files.ts";
 import { firmwareNamed } from "../firmware/catalogue.ts";
@@ -21,11 +22,26 @@ export type Reply = { kind: "done"; result?: CaseResult } | { kind: "needs-firmw
 
 class FirmwareNeeded extends Error {}
 
-// Results own stdout, and no oracle may end the run with a code of its choosing.
+// Results own stdout.
 process.stdout.write = process.stderr.write.bind(process.stderr);
-process.exit = () => {
+
+const exit = process.exit;
+
+function refuseExit(): never {
   throw new Error("it called process.exit");
-};
+}
+
+/** A promise that an oracle leaves to fail would otherwise end the worker during the next case. */
+async function strayRejection(): Promise<string | undefined> {
+  let message: string | undefined;
+  const note = (reason: unknown): void => {
+    message ??= `an oracle left a promise to be rejected: ${reason instanceof Error ? reason.message : reason}`;
+  };
+  process.on("unhandledRejection", note);
+  await setImmediate();
+  process.off("unhandledRejection", note);
+  return message;
+}
 
 /** One array for each ROM, since machines remember their booted state by it. */
 const roms = new Map<string, Uint8Array>();
@@ -38,15 +54,22 @@ const firmware: Host["firmware"] = (model, path) => {
   return rom;
 };
 
-export default function work({ path, options, port }: Task): Reply {
+export default async function work({ path, options, port }: Task): Promise<Reply> {
   const tell = (notice: Notice): void => port.postMessage(notice);
   try {
     const result = examineCase(path, options, {
       firmware,
-      watchOracle: (running) => tell({ kind: "oracle", running }),
+      watchOracle(running) {
+        process.exit = running ? refuseExit : exit;
+        tell({ kind: "oracle", running });
+      },
       progress: (run, frame) => tell({ kind: "progress", run, frame }),
     });
-    return { kind: "done", result };
+    const problem = await strayRejection();
+    return {
+      kind: "done",
+      result: result && problem ? { ...result, status: "failed", problems: [...result.problems, problem] } : result,
+    };
   } catch (error) {
     if (error instanceof FirmwareNeeded) return { kind: "needs-firmware", name: error.message };
     throw error;
