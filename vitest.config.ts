@@ -6,5 +6,6 @@ export default defineConfig({
     globalSetup: "tests/support/fetch-firmware.ts",
     testTimeout: 90_000,
     isolate: false,
+    maxWorkers: "100%",
   },
 });
