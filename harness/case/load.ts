@@ -4,26 +4,16 @@ import { basename, dirname, resolve } from "node:path";
 import { modelNamed } from "../../machines/registry.ts";
 import { readText } from "../files.ts";
 import { LIMITS } from "../limits.ts";
-import { parseInteger } from "../numbers.ts";
 import { blockOf, tableOf } from "./blocks.ts";
 import { expectedFailure } from "./fails.ts";
-import { type Case, type Params, type Plan, runLabel } from "./plan.ts";
+import { paramsOf } from "./params.ts";
+import { type Case, type Plan, runLabel } from "./plan.ts";
 import { changedProgram, defaultModel } from "./program.ts";
 import { caseSchema, type WrittenCase, type WrittenChange } from "./schema.ts";
 import { stepsOf } from "./steps.ts";
 import { type Path, YamlFile } from "./yaml.ts";
 
 type Overrides = Pick<WrittenCase, "machine" | "firmware" | "params"> & WrittenChange;
-
-/** A param is a number or a boolean if it is written as one, without quotes. */
-function paramsOf(file: YamlFile, written: Overrides["params"], path: Path): Params {
-  const typed = (name: string, source: string): Params[string] => {
-    if (file.isQuoted([...path, "params", name])) return source;
-    if (/^(true|false)$/.test(source)) return source === "true";
-    return parseInteger(source) ?? (/^-?\d*\.\d+$/.test(source) ? Number(source) : source);
-  };
-  return Object.fromEntries(Object.entries(written ?? {}).map(([name, source]) => [name, typed(name, source)]));
-}
 
 export function loadCase(path: string, frameLimit: number = LIMITS.frames): Case {
   const file = new YamlFile(path, readText(path));

@@ -3,8 +3,7 @@
 import type { Model, ProgramFile } from "../../machines/machine.ts";
 import type { Block, Fields } from "../observe/block.ts";
 import type { Condition } from "./expression.ts";
-
-export type Params = Readonly<Record<string, number | string | boolean>>;
+import type { Params } from "./params.ts";
 
 export interface ExpectedReport {
   readonly code: string;

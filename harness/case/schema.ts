@@ -93,7 +93,7 @@ const report = {
   statement: integer().optional(),
 };
 
-export const STEP_SCHEMAS = {
+const STEP_SCHEMAS = {
   sample: shorthand("name", keys({ name, within: duration.optional() })),
   wait: duration,
   press: shorthand(

@@ -5,9 +5,11 @@ import { pastFrameLimit } from "../limits.ts";
 import { parseInteger } from "../numbers.ts";
 import type { Block } from "../observe/block.ts";
 import { requireRam } from "./blocks.ts";
-import { Condition, Constant, type Scope } from "./expression.ts";
-import { type Action, DEFAULT_WITHIN, type ExpectedReport, type Params, type Step } from "./plan.ts";
+import { Condition, Constant } from "./expression.ts";
+import type { Params } from "./params.ts";
+import { type Action, DEFAULT_WITHIN, type ExpectedReport, type Step } from "./plan.ts";
 import type { WrittenCase, WrittenStep } from "./schema.ts";
+import type { Scope } from "./terms.ts";
 import type { YamlFile } from "./yaml.ts";
 
 /** A table's default `within` grows by this many frames for each further record in a batch. */

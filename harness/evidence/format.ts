@@ -48,7 +48,7 @@ const view = z.strictObject({
   display: hex,
 });
 
-export const FAILURE_KINDS = ["mismatch", "unmet", "guard", "timeout", "report", "crash", "error"] as const;
+const FAILURE_KINDS = ["mismatch", "unmet", "guard", "timeout", "report", "crash", "error"] as const;
 
 const step = z.strictObject({
   action: z.record(z.string(), z.unknown()),

@@ -2,7 +2,7 @@
 
 import { isDeepStrictEqual } from "node:util";
 import { InputError, type Model } from "../../machines/machine.ts";
-import { probeKey } from "../case/expression.ts";
+import { probeKey } from "../case/terms.ts";
 import { isSet } from "../observe/block.ts";
 import { View } from "../observe/view.ts";
 import type { BlockRequest, Listener, Sighting, Witness } from "../observe/witness.ts";

@@ -40,10 +40,9 @@ function requireSame(stored: unknown, derived: unknown, source: string, advice =
 }
 
 /** A later release may write the same facts, so its version is not one of them. */
-const withVersionOf = (stored: RunRecord, record: RunRecord): RunRecord => ({
-  ...record,
-  emulator: { ...record.emulator, version: stored.emulator.version },
-});
+function requireSameRecord(stored: RunRecord, derived: RunRecord, source: string): void {
+  requireSame(stored, { ...derived, emulator: { ...derived.emulator, version: stored.emulator.version } }, source);
+}
 
 /** Comes before judging, so that an edited program or case is named as the cause. */
 function requireSameQuestion(stored: RunRecord, plan: Plan, program: Program): void {
@@ -118,11 +117,7 @@ export function verifyCase(theCase: Case, options: Options, host: Host): Pick<Ca
     const circumstances = circumstancesOf(stored, plan, judgement, options);
     const result = resultOf(theCase, plan, program, judgement, circumstances.lastView.text());
     requireSound(result, "judged again");
-    requireSame(
-      stored,
-      withVersionOf(stored, composeRecord(plan, program, judgement, circumstances)),
-      "the other facts give",
-    );
+    requireSameRecord(stored, composeRecord(plan, program, judgement, circumstances), "the other facts give");
 
     const expected = [RECORD_FILE, ...[...judgement.pictures.keys()].map((name) => `${name}.png`)].map(
       (name) => `${label}/${name}`,
@@ -145,11 +140,7 @@ export function verifyCase(theCase: Case, options: Options, host: Host): Pick<Ca
       if (replayed) {
         const { judgement, circumstances } = replayed;
         requireSound(resultOf(theCase, plan, program, judgement, []), "on replay");
-        requireSame(
-          stored,
-          withVersionOf(stored, composeRecord(plan, program, judgement, circumstances)),
-          "the replay gives",
-        );
+        requireSameRecord(stored, composeRecord(plan, program, judgement, circumstances), "the replay gives");
       }
       return examined;
     } catch (error) {

@@ -1,8 +1,10 @@
 /** The steps that judge an expression: once, until it holds, or for as long as it must. */
 
-import { type Condition, type Lookup, Unanswerable } from "../case/expression.ts";
+import { Unanswerable } from "../case/cel.ts";
+import type { Condition } from "../case/expression.ts";
 import { DEFAULT_WITHIN } from "../case/plan.ts";
 import { watchesObserver } from "../case/steps.ts";
+import type { Lookup } from "../case/terms.ts";
 import type { Sample } from "../evidence/format.ts";
 import { Failure } from "./failure.ts";
 import type { Hearing } from "./hearing.ts";

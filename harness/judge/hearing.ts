@@ -1,7 +1,7 @@
 /** What the judge has learnt so far in one run, and the journal that becomes its record. */
 
-import { type Lookup, probeKey } from "../case/expression.ts";
 import type { Plan } from "../case/plan.ts";
+import { type Lookup, probeKey } from "../case/terms.ts";
 import type { Input, Sample, StepRecord } from "../evidence/format.ts";
 import { toHex } from "../evidence/hex.ts";
 import type { Rgba } from "../evidence/pictures.ts";

@@ -7,7 +7,7 @@ import { Failure } from "./failure.ts";
 import type { Hearing } from "./hearing.ts";
 
 /** Matches `words` where they are not part of a longer word, or of a longer, fractional or negative number. */
-export function wholeWords(words: string): RegExp {
+function wholeWords(words: string): RegExp {
   const before = /^\d/.test(words)
     ? "(?<![A-Za-z\\d]|\\d\\.|(?<![\\d-])-|(?<![A-Za-z\\d.])\\.)"
     : /^[a-z]/i.test(words)

@@ -1,5 +1,5 @@
 import type { GuestValue } from "../../machines/machine.ts";
-import type { Probe } from "../case/expression.ts";
+import type { Probe } from "../case/terms.ts";
 import type { Input, TimedEvent } from "../evidence/format.ts";
 import type { Block } from "./block.ts";
 import type { View } from "./view.ts";

@@ -1,7 +1,7 @@
 /** The witness that is a running machine. */
 
 import type { GuestValue, Machine, Model } from "../../machines/machine.ts";
-import type { Probe } from "../case/expression.ts";
+import type { Probe } from "../case/terms.ts";
 import { Failure } from "../judge/failure.ts";
 import { pastFrameLimit } from "../limits.ts";
 import { type Block, isSet, scan } from "../observe/block.ts";

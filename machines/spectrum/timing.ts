@@ -12,17 +12,17 @@ export const TSTATES_PER_COLUMN = 4;
 export const FIRST_CONTENDED_TSTATE = 14335;
 
 /** The ULA fetches two columns in each group of eight T-states, and holds the CPU off for the first six. */
-export const FETCH_GROUP_TSTATES = 8;
+const FETCH_GROUP_TSTATES = 8;
 const CONTENTION_PATTERN = [6, 5, 4, 3, 2, 1, 0, 0];
 const FIRST_FETCH_IN_GROUP = 3;
 
 export const DISPLAY_START = 0x4000;
-export const ATTRIBUTES_OFFSET = 0x1800;
+const ATTRIBUTES_OFFSET = 0x1800;
 export const DISPLAY_BYTES = 0x1b00;
 
 /** The address lines that pick the 16K which the CPU shares with the ULA. */
 export const BANK_BITS = 0xc000;
-export const isContended = (address: number): boolean => (address & BANK_BITS) === DISPLAY_START;
+const isContended = (address: number): boolean => (address & BANK_BITS) === DISPLAY_START;
 
 export function bitmapOffset(line: number, column: number): number {
   return ((line & 0xc0) << 5) | ((line & 0x07) << 8) | ((line & 0x38) << 2) | column;

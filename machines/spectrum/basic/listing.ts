@@ -22,7 +22,7 @@ interface WrittenLine {
 const LAST_LINE_NUMBER = 9999;
 const ENTER = 0x0d;
 /** The longest program that the ROM loads, with RAMTOP where it starts. */
-export const LARGEST_PROGRAM_BYTES = 41_476;
+const LARGEST_PROGRAM_BYTES = 41_476;
 /** No character of a listing but a keyword's stands for less than an eighth of a byte. */
 const LONGEST_LINE_CHARACTERS = 8 * LARGEST_PROGRAM_BYTES;
 

@@ -1,0 +1,74 @@
+/** What the names in an expression refer to. */
+
+import type { ASTNode } from "@marcbachmann/cel-js";
+import { type GuestValue, InputError, type Model } from "../../machines/machine.ts";
+import type { Params } from "./params.ts";
+
+/** Something that is read from the guest at the moment of the check. */
+export type Probe =
+  | { readonly kind: "variable" | "register"; readonly name: string }
+  | { readonly kind: "peek"; readonly address: number };
+
+/** A field of a named sample, or of the latest observation. */
+export interface FieldReference {
+  readonly kind: "field";
+  readonly name: string;
+  readonly sample?: string;
+}
+
+export type Term = Probe | FieldReference | { readonly kind: "param"; readonly value: Params[string] };
+
+/** The names that an expression may use. */
+export interface Scope {
+  readonly model: Model;
+  readonly params: Params;
+  readonly fields: readonly string[];
+  readonly samples: readonly string[];
+}
+
+export type Lookup = (term: Probe | FieldReference) => GuestValue | undefined;
+
+export const probeKey = (probe: Probe): string =>
+  probe.kind === "peek" ? `peek(${probe.address})` : `${probe.kind === "variable" ? "vars" : "regs"}.${probe.name}`;
+
+export const listed = (names: readonly string[]): string => names.join(", ") || "none";
+
+function memberOf(node: ASTNode): { owner: string; member: string | undefined } | undefined {
+  if ((node.op !== "." && node.op !== "[]") || node.args[0].op !== "id") return undefined;
+  const key = node.op === "." ? node.args[1] : node.args[1].op === "value" && node.args[1].args;
+  return { owner: node.args[0].args, member: typeof key === "string" ? key : undefined };
+}
+
+function resolveMember(owner: string, member: string | undefined, scope: Scope): Term | undefined {
+  const among = (names: readonly string[], what: string, name = member): string => {
+    if (name !== undefined && names.includes(name)) return name;
+    throw new InputError(`${owner} has no ${what} "${member ?? ""}". It has: ${listed(names)}`);
+  };
+  if (scope.samples.includes(owner)) return { kind: "field", sample: owner, name: among(scope.fields, "field") };
+  if (owner === "regs")
+    return { kind: "register", name: among(scope.model.registers, "register", member?.toLowerCase()) };
+  if (owner === "params") return { kind: "param", value: scope.params[among(Object.keys(scope.params), "value")]! };
+  if (owner !== "vars") return undefined;
+  if (!member) throw new InputError('a variable is named outright, as in vars.N or vars["K$"]');
+  return { kind: "variable", name: member };
+}
+
+export function resolveTerm(node: ASTNode, scope: Scope): Term | undefined {
+  const access = memberOf(node);
+  if (access) return resolveMember(access.owner, access.member, scope);
+  if (node.op !== "id") return undefined;
+  if (scope.fields.includes(node.args)) return { kind: "field", name: node.args };
+  return Object.hasOwn(scope.params, node.args) ? { kind: "param", value: scope.params[node.args]! } : undefined;
+}
+
+/** A variable's type is not known to CEL, to which a number simply differs from every string. */
+export function refuseMixedComparison(node: ASTNode, scope: Scope): void {
+  if (node.op !== "==" && node.op !== "!=") return;
+  const isText = (side: ASTNode): boolean | undefined => {
+    if (side.op === "value") return typeof side.args === "string";
+    const term = resolveTerm(side, scope);
+    return term?.kind === "variable" ? term.name.includes("$") : undefined;
+  };
+  const [left, right] = node.args.map(isText);
+  if (left !== undefined && right === !left) throw new InputError("it compares text with a number");
+}
