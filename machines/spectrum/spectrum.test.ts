@@ -184,6 +184,20 @@ describe("reports and crashes", () => {
     expect(User.running(listing).wait(200).events).toEqual([event]);
   });
 
+  test.each([
+    ["POKE 1,999", { kind: "report", code: "B", line: 10, statement: 1 }],
+    ["RANDOMIZE USR 0", { kind: "crash", cause: "reset", address: 0 }],
+    ["RANDOMIZE USR 23774: REM \\{243}\\{118}", { kind: "crash", cause: "halt", address: 23775 }],
+  ])("%s is told once from a tape that starts itself, wherever in a frame the tape ends", (statement, event) => {
+    for (let padding = 1; padding <= 8; padding++) {
+      const user = load(tap(`10 ${statement}\n20 REM ${"x".repeat(padding)}`, 10));
+      const atFrame0 = user.machine.save();
+      expect(user.wait(20).events).toEqual([event]);
+      user.machine.restore(atFrame0);
+      expect(user.wait(20).events).toEqual([event, event]);
+    }
+  });
+
   test("PAUSE, BEEP and INPUT are neither", () => {
     expect(User.running("10 PAUSE 20: BEEP .5,0: INPUT a").wait(100).events).toEqual([]);
   });

@@ -6,14 +6,25 @@ import { deadHalt, settledVariableArea, storedLines } from "./system.ts";
 import { glyphsInUse } from "./text.ts";
 import { Typist } from "./typist.ts";
 
+export interface SpectrumSnapshot extends BoardSnapshot {
+  readonly untold: GuestEvent | undefined;
+}
+
 /** A Spectrum as the harness sees it: the board, and the ROM that runs on it. */
-export class Spectrum implements Machine<BoardSnapshot> {
-  constructor(readonly board: Board) {}
+export class Spectrum implements Machine<SpectrumSnapshot> {
+  /** A tape's program starts before frame 0 has come, and may be over by then. The first frame tells of that. */
+  private untold: GuestEvent | undefined;
+
+  constructor(readonly board: Board) {
+    this.untold = board.event ?? deadHalt(board);
+  }
 
   runFrame(): GuestEvent | undefined {
-    const wasDead = deadHalt(this.board);
-    this.board.runFrame();
-    return wasDead ? undefined : (this.board.event ?? deadHalt(this.board));
+    const { board, untold } = this;
+    const wasDead = deadHalt(board);
+    this.untold = undefined;
+    board.runFrame();
+    return untold ?? (wasDead ? undefined : (board.event ?? deadHalt(board)));
   }
 
   read(address: number, length: number): Uint8Array {
@@ -52,11 +63,12 @@ export class Spectrum implements Machine<BoardSnapshot> {
     return glyphsInUse(this.board);
   }
 
-  save(): BoardSnapshot {
-    return this.board.save();
+  save(): SpectrumSnapshot {
+    return { ...this.board.save(), untold: this.untold };
   }
 
-  restore(snapshot: BoardSnapshot): void {
+  restore(snapshot: SpectrumSnapshot): void {
     this.board.restore(snapshot);
+    this.untold = snapshot.untold;
   }
 }
