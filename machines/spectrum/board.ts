@@ -88,6 +88,14 @@ export class Board {
     closeSwitches(this.ula.keyRows, keys);
   }
 
+  /** Runs a frame with each set of keys held in turn. */
+  play(frames: Iterable<Iterable<string>>): void {
+    for (const keys of frames) {
+      this.holdKeys(keys);
+      this.runFrame();
+    }
+  }
+
   save(state: Uint8Array = new Uint8Array(STATE_END)): BoardSnapshot {
     state.set(this.state);
     return { state, tape: this.tape.blocks, event: this.event, interrupted: this.interrupted };

@@ -3,7 +3,6 @@
 import { type GuestEvent, InputError } from "../machine.ts";
 import { describeReport } from "./basic/reports.ts";
 import { Board, type BoardSnapshot } from "./board.ts";
-import type { Chord } from "./keyboard.ts";
 import { firstProgram, readTap } from "./media/tap.ts";
 import { awaitsKey, DIRECT_COMMAND, SystemVariable, watchForEvents } from "./system.ts";
 import { TSTATES_PER_FRAME } from "./timing.ts";
@@ -22,19 +21,12 @@ const waitingForTape = new WeakMap<Uint8Array, BoardSnapshot>();
 const causeOf = (event: GuestEvent | undefined, otherwise: string): string =>
   event?.kind === "report" ? describeReport(event) : otherwise;
 
-function play(board: Board, frames: Iterable<Chord>): void {
-  for (const keys of frames) {
-    board.holdKeys(keys);
-    board.runFrame();
-  }
-}
-
 /** ENTER is down for just one frame, so that the command cannot see it. */
 function command(board: Board, text: string): void {
   const typist = new Typist(board);
-  play(board, typist.type(text));
-  play(board, typist.untilListening());
-  play(board, [["ENTER"]]);
+  board.play(typist.type(text));
+  board.play(typist.untilListening());
+  board.play([["ENTER"]]);
   board.holdKeys([]);
 }
 

@@ -101,10 +101,7 @@ export class Typist {
       board.memory.subarray(board.word(SystemVariable.E_LINE)).reduce((sum, byte) => sum + Number(byte === pi), 0);
     const before = count();
     return board.lookAhead(() => {
-      for (const keys of new Typist(board).enter([pi])) {
-        board.holdKeys(keys);
-        board.runFrame();
-      }
+      board.play(new Typist(board).enter([pi]));
       return count() > before;
     });
   }

@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { execa, type ResultPromise } from "execa";
 import type { Board } from "../../machines/spectrum/board.ts";
+import { wordBytes } from "../../machines/words.ts";
 import { COUNTER_ADDRESS, MARKER } from "./workloads.ts";
 
 const TIME_LIMIT_MS = 60_000;
@@ -17,13 +18,12 @@ function snapshotOf({ z80, memory }: Board): Buffer {
   // SNA has no halted flag, so a waiting HALT is run again.
   image.writeUInt16LE(z80.get("pc") - z80.get("halted"), sp);
   const pairs = (["hl_", "de_", "bc_", "af_", "hl", "de", "bc", "iy", "ix"] as const).map((name) => z80.get(name));
-  const words = (values: number[]): number[] => values.flatMap((value) => [value & 0xff, value >> 8]);
   const header = [
     z80.get("i"),
-    ...words(pairs),
+    ...pairs.flatMap(wordBytes),
     z80.get("iff2") << 2,
     z80.get("r"),
-    ...words([z80.get("af"), sp]),
+    ...[z80.get("af"), sp].flatMap(wordBytes),
     z80.get("im"),
     7,
   ];

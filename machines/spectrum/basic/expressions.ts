@@ -95,6 +95,12 @@ export class ExpressionParser {
     }
   }
 
+  /** One or more of `item`, with commas between. */
+  list(item: () => void): void {
+    do item();
+    while (this.scanner.accept(","));
+  }
+
   /** A variable with its subscripts or slice. */
   variable(): Type {
     const { scanner } = this;
@@ -108,8 +114,7 @@ export class ExpressionParser {
       return type;
     }
     requireOneLetter(name, "an array");
-    do this.typed("number", "a subscript");
-    while (scanner.accept(","));
+    this.list(() => this.typed("number", "a subscript"));
     scanner.expect(")", "after the subscripts");
     return type;
   }
@@ -233,8 +238,7 @@ export class ExpressionParser {
     const type = this.letter("a function");
     scanner.expect("(", "after the function's name");
     if (scanner.accept(")")) return type;
-    do this.expression();
-    while (scanner.accept(","));
+    this.list(() => this.expression());
     scanner.expect(")", "after the arguments");
     return type;
   }

@@ -1,7 +1,7 @@
 /** Numbered listings, from any number of files, to the program that the ROM would store. */
 
 import { InputError, type SourceLine, type StoredLine } from "../../machine.ts";
-import { wordBytes } from "../media/tap.ts";
+import { wordBytes } from "../../words.ts";
 import { assignedNames, startsWithCommand, storedCodes } from "./statements.ts";
 
 export interface Listing {

@@ -132,11 +132,6 @@ class LineParser extends ExpressionParser {
     }
   }
 
-  private list(item: () => void): void {
-    do item();
-    while (this.scanner.accept(","));
-  }
-
   /** LIST puts one space after REM. All that follows it is the remark. */
   private remark(afterKeyword: number): void {
     const { scanner } = this;

@@ -1,6 +1,7 @@
 /** The variable area, as the manual's chapter 24 lays it out. */
 
 import type { GuestValue } from "../../machine.ts";
+import { wordAt } from "../../words.ts";
 import { characterFor } from "./characters.ts";
 import { decodeNumber, NUMBER_BYTES } from "./numbers.ts";
 
@@ -11,11 +12,10 @@ const LAST_LETTER = 0x80;
 const LOOP_CONTROL_BYTES = 18;
 
 const textOf = (bytes: Uint8Array): string => Array.from(bytes, characterFor).join("");
-const word = (bytes: Uint8Array, at: number): number => (bytes[at] ?? 0) | ((bytes[at + 1] ?? 0) << 8);
 
 /** `body` is the number of dimensions, each size, and the elements. A character array's last dimension is a string. */
 function decodeArray(body: Uint8Array, ofCharacters: boolean): GuestValue | undefined {
-  const sizes = Array.from({ length: body[0] ?? 0 }, (_, dimension) => word(body, 1 + 2 * dimension));
+  const sizes = Array.from({ length: body[0] ?? 0 }, (_, dimension) => wordAt(body, 1 + 2 * dimension));
   let at = 1 + 2 * sizes.length;
   const elementBytes = ofCharacters ? (sizes.pop() ?? 0) : NUMBER_BYTES;
   const expectedBytes = sizes.reduce((product, size) => product * size, elementBytes);
@@ -44,7 +44,7 @@ function* variablesIn(area: Uint8Array): Generator<[name: string, decode: () => 
       yield [name, () => decodeNumber(area, start)];
       continue;
     }
-    at += 2 + word(area, start);
+    at += 2 + wordAt(area, start);
     const body = area.subarray(start + 2, at);
     if (kind === Kind.string) yield [`${name}$`, () => textOf(body)];
     else if (kind === Kind.characterArray) yield [`${name}$`, () => decodeArray(body, true)];

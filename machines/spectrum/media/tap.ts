@@ -1,19 +1,18 @@
 /** TAP files: the blocks that the ROM saves, each after its length. */
 
 import { InputError } from "../../machine.ts";
+import { wordAt, wordBytes } from "../../words.ts";
 
 /** A flag byte, the data, and a byte that makes their parity even. */
 export type TapeBlock = Uint8Array;
 
 const Flag = { header: 0x00, data: 0xff } as const;
 const HEADER_BLOCK_BYTES = 19;
-const HeaderField = { type: 1, name: 2, length: 12, autostart: 14, programLength: 16 } as const;
+const HeaderField = { type: 1, length: 12, autostart: 14 } as const;
 const PROGRAM_TYPE = 0;
 const NAME_BYTES = 10;
 const NO_AUTOSTART = 0x8000;
 
-const word = (bytes: Uint8Array, at: number): number => bytes[at]! | (bytes[at + 1]! << 8);
-export const wordBytes = (value: number): number[] => [value & 0xff, value >> 8];
 const parityOf = (bytes: Uint8Array): number => bytes.reduce((sum, byte) => sum ^ byte, 0);
 
 const isHeader = (block: TapeBlock): boolean => block.length === HEADER_BLOCK_BYTES && block[0] === Flag.header;
@@ -26,7 +25,7 @@ export function readTap(file: string, bytes: Uint8Array): TapeBlock[] {
     };
     const remaining = bytes.length - offset - 2;
     if (remaining < 0) fail("has only half of its length field. The file may be truncated.");
-    const declared = word(bytes, offset);
+    const declared = wordAt(bytes, offset);
     if (declared > remaining) {
       fail(`declares ${declared} bytes, but only ${remaining} remain. The file may be truncated, or not a TAP file.`);
     }
@@ -46,7 +45,7 @@ export function firstProgram(file: string, blocks: readonly TapeBlock[]): { end:
   const index = blocks.findIndex((block) => isHeader(block) && block[HeaderField.type] === PROGRAM_TYPE);
   if (index < 0) throw new InputError(`${file}: the tape has no BASIC program for LOAD "" to find.`);
   const header = blocks[index]!;
-  const promised = word(header, HeaderField.length);
+  const promised = wordAt(header, HeaderField.length);
   const data = blocks[index + 1];
   if (data?.[0] !== Flag.data || data.length - 2 < promised) {
     throw new InputError(
@@ -54,7 +53,7 @@ export function firstProgram(file: string, blocks: readonly TapeBlock[]): { end:
         "The file may be truncated.",
     );
   }
-  return { end: index + 2, autostarts: word(header, HeaderField.autostart) < NO_AUTOSTART };
+  return { end: index + 2, autostarts: wordAt(header, HeaderField.autostart) < NO_AUTOSTART };
 }
 
 function framed(flag: number, data: Iterable<number>): number[] {
