@@ -16,8 +16,8 @@ import {
   rangeOf,
 } from "../observe/block.ts";
 import type { Table } from "./plan.ts";
-import { FIELD_TYPE, rowsSchema, type WrittenBlock, type WrittenCase, type WrittenMarks } from "./schema.ts";
-import { YamlFile } from "./yaml.ts";
+import { FIELD_TYPE, rowsSchema, type WrittenBlock, type WrittenMarks } from "./schema.ts";
+import { type Path, YamlFile } from "./yaml.ts";
 
 function numberFormat(type: string, model: Model): NumberFormat {
   const [, sign, bits, order] = FIELD_TYPE.exec(type) ?? [];
@@ -133,18 +133,28 @@ function checkRow(row: Fields, number: number, input: Block): void {
   if (stray) throw new InputError(`row ${number} has ${stray}, which is not a field of the table's input`);
 }
 
+/** A table's rows, and where they were written. */
+export interface WrittenRows {
+  readonly rows: readonly Fields[];
+  readonly source: YamlFile;
+  readonly path: Path;
+}
+
+export function readRows(file: YamlFile, written: unknown): WrittenRows {
+  const apart = typeof written === "string" ? rowsFile(resolve(dirname(file.path), written)) : undefined;
+  const [source, path] = apart ? [apart, []] : [file, ["table", "rows"]];
+  const rows = source.parse(rowsSchema, apart ? apart.data : written, path);
+  if (rows.length > LIMITS.tableRows) throw source.error(path, TOO_MANY_ROWS);
+  return { rows, source, path };
+}
+
 export function tableOf(
   file: YamlFile,
-  written: NonNullable<WrittenCase["table"]>,
+  writtenInput: WrittenBlock | undefined,
+  { rows, source, path }: WrittenRows,
   observer: Block,
   model: Model,
 ): Table {
-  const { rows: writtenRows, input: writtenInput } = written;
-  const apart = typeof writtenRows === "string" ? rowsFile(resolve(dirname(file.path), writtenRows)) : undefined;
-  const [source, path] = apart ? [apart, []] : [file, ["table", "rows"]];
-  const rows = source.parse(rowsSchema, apart ? apart.data : writtenRows, path);
-  if (rows.length > LIMITS.tableRows) throw source.error(path, TOO_MANY_ROWS);
-
   const { count } = observer.records;
   if (!writtenInput) {
     if (rows.length === count) return { rows };

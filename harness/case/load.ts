@@ -4,7 +4,7 @@ import { basename, dirname, resolve } from "node:path";
 import { modelNamed } from "../../machines/registry.ts";
 import { readText } from "../files.ts";
 import { LIMITS } from "../limits.ts";
-import { blockOf, tableOf } from "./blocks.ts";
+import { blockOf, readRows, tableOf } from "./blocks.ts";
 import { expectedFailure } from "./fails.ts";
 import { paramsOf } from "./params.ts";
 import { type Case, type Plan, runLabel } from "./plan.ts";
@@ -22,6 +22,8 @@ export function loadCase(path: string, frameLimit: number = LIMITS.frames): Case
   const beside = (relative: string | undefined): string | undefined => relative && resolve(folder, relative);
   const programPaths = written.program.map((each) => resolve(folder, each));
   const baseParams = paramsOf(file, written.params, []);
+  if (written.table && !written.observer) throw file.error(["table"], "a table needs an observer");
+  const rows = written.table && readRows(file, written.table.rows);
 
   const plan = (kind: Plan["kind"], name: string, at: Path, overrides: Overrides): Plan => {
     const machine = overrides.machine ?? written.machine;
@@ -40,8 +42,7 @@ export function loadCase(path: string, frameLimit: number = LIMITS.frames): Case
       }
     }
     const observer = written.observer && file.blaming(["observer"], () => blockOf(written.observer!, model));
-    if (written.table && !observer) throw file.error(["table"], "a table needs an observer");
-    const table = written.table && tableOf(file, written.table, observer!, model);
+    const table = rows && tableOf(file, written.table?.input, rows, observer!, model);
     if (table?.input && written.observer?.once)
       throw file.error(["observer", "once"], "a table with an input observes more than once");
     const once = written.observer?.once || (table !== undefined && !table.input);

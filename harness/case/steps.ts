@@ -183,24 +183,24 @@ export function watchesObserver(
 }
 
 function leastFrames(action: Action): number {
-  if (action.do === "press") return action.hold + action.gap;
-  return action.do === "wait"
-    ? action.frames
-    : action.do === "always"
-      ? action.for
-      : action.do === "until"
-        ? action.after
-        : 0;
+  switch (action.do) {
+    case "press":
+      return action.hold + action.gap;
+    case "wait":
+      return action.frames;
+    case "always":
+      return action.for;
+    case "until":
+      return action.after;
+    default:
+      return 0;
+  }
 }
 
 function ownName(action: Action): string | undefined {
-  return action.do === "table"
-    ? "table"
-    : "name" in action
-      ? action.name
-      : "oracle" in action
-        ? action.oracle
-        : undefined;
+  if (action.do === "table") return "table";
+  if (action.do === "check") return action.oracle;
+  return "name" in action ? action.name : undefined;
 }
 
 /** A table runs after the steps, unless one of them marks its place. */

@@ -91,6 +91,7 @@ export const recordSchema = z.strictObject({
 
 export type RunRecord = z.output<typeof recordSchema>;
 export type StepRecord = z.output<typeof step>;
+export type Row = z.output<typeof row>;
 export type Sample = z.output<typeof sample>;
 export type Input = z.output<typeof input>;
 export type TimedEvent = z.output<typeof event>;

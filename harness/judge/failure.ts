@@ -8,7 +8,7 @@ export interface Particulars {
   readonly details?: readonly string[];
   /** The rows of a table that mismatched, all rows having completed. */
   readonly rows?: readonly number[];
-  /** The report or crash that caused it, or that the guest had last ended with. */
+  /** The report or crash that caused it. */
   readonly event?: TimedEvent;
   readonly pictures?: { readonly name: string; readonly expected?: Rgba };
 }

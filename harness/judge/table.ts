@@ -1,7 +1,7 @@
 /** A table: rows go to the guest through the handshake, and an oracle says what must come back. */
 
 import type { ActionOf } from "../case/plan.ts";
-import type { Sample } from "../evidence/format.ts";
+import type { Row, Sample } from "../evidence/format.ts";
 import { type Block, decode, decodeFields, encode, type Field, type Fields, offsetOf } from "../observe/block.ts";
 import { Failure } from "./failure.ts";
 import type { Hearing } from "./hearing.ts";
@@ -37,35 +37,16 @@ export function judgeTable(hearing: Hearing, { oracle, within }: ActionOf<"table
   const { input, rows } = plan.table!;
   const { count } = observer.records;
   const expected = expectations(hearing, oracle);
-  const failing: number[] = [];
-  const details: string[] = [];
+  const failing: Row[] = [];
 
   const judgeRecords = (first: number, sample: Sample, bytes: Uint8Array): void => {
-    sample.rows = rows.slice(first, first + count).map((given, record) => {
-      const row = {
-        row: first + record + 1,
-        given,
-        expected: expected[first + record]!,
-        observed: decodeFields(observer, bytes, record),
-      };
-      const wrong = differences(row.expected, row.observed);
-      if (wrong.length > 0 && failing.push(row.row) <= ROWS_EXPLAINED) {
-        const untouched = observer.fields.filter(
-          (field) =>
-            input &&
-            field.name in row.expected &&
-            row.observed[field.name] === decode(field, junkFor(field, row.expected)),
-        );
-        const note =
-          untouched.length > 0 ? ` (the guest did not write ${untouched.map(({ name }) => name).join(", ")})` : "";
-        details.push(
-          `row ${row.row} (${Object.entries(given)
-            .map((pair) => pair.join(" "))
-            .join(", ")}): ${wrong.join("; ")}${note}`,
-        );
-      }
-      return row;
-    });
+    sample.rows = rows.slice(first, first + count).map((given, record) => ({
+      row: first + record + 1,
+      given,
+      expected: expected[first + record]!,
+      observed: decodeFields(observer, bytes, record),
+    }));
+    for (const row of sample.rows) if (differences(row.expected, row.observed).length > 0) failing.push(row);
   };
 
   const send = (block: Block, outputAt: number, first: number): void => {
@@ -98,11 +79,23 @@ export function judgeTable(hearing: Hearing, { oracle, within }: ActionOf<"table
   }
 
   if (failing.length === 0) return;
+  const numbers = failing.map(({ row }) => row);
+  const details = failing.slice(0, ROWS_EXPLAINED).map((row) => explainRow(row, input ? observer.fields : []));
   if (failing.length > ROWS_EXPLAINED) details.push(`and ${failing.length - ROWS_EXPLAINED} more`);
-  throw new Failure("mismatch", `the oracle ${oracle} disagrees with ${describeRows(failing)} of ${rows.length}`, {
-    rows: failing,
+  throw new Failure("mismatch", `the oracle ${oracle} disagrees with ${describeRows(numbers)} of ${rows.length}`, {
+    rows: numbers,
     details,
   });
+}
+
+/** `junked` are the fields that were filled with junk before the row was sent. */
+function explainRow({ row, given, expected, observed }: Row, junked: readonly Field[]): string {
+  const untouched = junked
+    .filter((field) => field.name in expected && observed[field.name] === decode(field, junkFor(field, expected)))
+    .map(({ name }) => name);
+  const inputs = Object.entries(given).map((pair) => pair.join(" "));
+  const note = untouched.length > 0 ? ` (the guest did not write ${untouched.join(", ")})` : "";
+  return `row ${row} (${inputs.join(", ")}): ${differences(expected, observed).join("; ")}${note}`;
 }
 
 export function describeRows(rows: readonly number[]): string {

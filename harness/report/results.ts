@@ -51,11 +51,8 @@ export interface CaseResult {
 export const isSound = ({ outcome }: RunResult): boolean => outcome === "passed" || outcome === "caught";
 
 export function exitCodeOf(results: readonly CaseResult[]): number {
-  return results.some(({ status }) => status === "error")
-    ? 2
-    : results.some(({ status }) => status === "failed")
-      ? 1
-      : 0;
+  if (results.some(({ status }) => status === "error")) return 2;
+  return results.some(({ status }) => status === "failed") ? 1 : 0;
 }
 
 export interface Reporter {

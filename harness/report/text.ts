@@ -9,7 +9,7 @@ export function inert(text: string): string {
 export const counted = (count: number, noun: string): string =>
   `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 
-/** The screen's rows in a frame, each with its number. Blank rows are left out. */
+/** The screen's rows, each with its number. Blank rows are left out. */
 export function screenLines(rows: readonly string[]): string[] {
   const lines = rows.flatMap((row, number) => (row ? [`${String(number).padStart(2)} | ${row}`] : []));
   return lines.length > 0 ? lines : ["(no text)"];
