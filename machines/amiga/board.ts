@@ -5,12 +5,14 @@ import { M68000 } from "../m68000/m68000.ts";
 import { ChipBus } from "./agnus/dma.ts";
 import { AUTOCONFIG_PAGE } from "./autoconfig.ts";
 import { TICKS_PER_E } from "./cia.ts";
-import type { Host } from "./core.ts";
+import { type Host, translationBus } from "./bus.ts";
+import { fastPaths } from "../fast-paths.ts";
+import { Translator } from "../m68000/translation/translator.ts";
 import { readCustom, writeCustom } from "./custom.ts";
 import { connectDevices, type Devices } from "./devices.ts";
 import { type Fittings, VIDEO_STANDARDS } from "./fittings.ts";
 import type { Disk } from "./floppy/disk.ts";
-import { SHARED_BYTES } from "./layout.ts";
+import { SHARED_BYTES, TRANSLATION_TABLES } from "./layout.ts";
 import { Memory } from "./memory.ts";
 import { Interrupt } from "./paula/interrupts.ts";
 import { ADKCON, BPLCON0, COPCON, DMACON, DSKLEN, INTENA, INTREQ, REGISTERS_END } from "./registers.ts";
@@ -43,6 +45,7 @@ export class Board {
   monitor: Monitor | undefined;
   /** Called just before each instruction runs, from the next frame on. It changes nothing but the host's speed. */
   onInstruction: ((address: number) => void) | undefined;
+  private readonly translator: Translator;
   private readonly vsyncEndLine: number;
   private frameIsOver = false;
 
@@ -68,9 +71,22 @@ export class Board {
       },
       noteException: (vector, address) => this.monitor?.exception(vector, address),
       noteWatchedJump: (target) => this.monitor?.watchedJump(target),
-      noteInstruction: (address) => this.onInstruction!(address),
+      noteInstruction: (address) => {
+        this.translator.follow(address);
+        this.onInstruction?.(address);
+      },
     };
     this.cpu = new M68000(amigaCore(), this.memory.linear, { ...host });
+    this.translator = new Translator(
+      {
+        cpu: this.cpu,
+        memory: this.memory,
+        tables: TRANSLATION_TABLES,
+        kindAt: (address) => this.memory.pageOf(address),
+        connect: (page) => (module) => translationBus(module, page),
+      },
+      fastPaths.mode,
+    );
     this.devices = connectDevices(this);
     this.beginLine();
     this.reset();
@@ -87,8 +103,10 @@ export class Board {
     ports.nextFrame();
     drives.nextFrame();
     this.frameIsOver = false;
-    this.cpu.setCell("followed", Number(this.onInstruction !== undefined));
+    this.cpu.setCell("followed", Number(this.onInstruction !== undefined || this.translator.isFollowing));
     this.cpu.interpreter.run();
+    this.cpu.setCell("followed", 0);
+    this.translator.endFrame();
     scheduler.rebase(beam.lineStart);
     beam.lineStart = 0;
     this.bus.lineStart = 0;
@@ -169,6 +187,7 @@ export class Board {
     disk.endLine();
     denise.endLine();
     beam.nextLine();
+    this.translator.sample();
     if (beam.vpos > 0) return;
     denise.nextField();
     this.frameIsOver = true;

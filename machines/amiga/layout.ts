@@ -1,6 +1,7 @@
 /** The part of linear memory that the generated bus and the devices share. */
 
 import { M68000_END, M68000_STATE_BYTES } from "../m68000/state.ts";
+import { TRANSLATION_BYTES } from "../m68000/translation/tables.ts";
 
 /** 32-bit cells. */
 export const BUS_CELLS = {
@@ -32,8 +33,10 @@ export const Page = { device: 1, chipBus: 2, readOnly: 4 } as const;
 /** A snapshot takes everything below this as it stands. */
 export const SHARED_BYTES = PAGE_TABLE + 4 * PAGES;
 
+export const TRANSLATION_TABLES = M68000_END;
+
 /** Memory is held as the host's 16-bit words, so a byte's address has its lowest bit flipped. */
-export const ROM = M68000_END;
+export const ROM = TRANSLATION_TABLES + TRANSLATION_BYTES;
 export const ROM_BYTES = 0x100000;
 export const RAM = ROM + ROM_BYTES;
 

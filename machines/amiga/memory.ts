@@ -149,7 +149,8 @@ export class Memory {
     return this.word(address) * 0x10000 + this.word(address + 2);
   }
 
-  private pageOf(address: number): number {
+  /** Its entry in the page table. */
+  pageOf(address: number): number {
     return this.pages[(address >>> 16) % PAGES]!;
   }
 

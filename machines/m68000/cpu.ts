@@ -25,6 +25,9 @@ export interface Fault {
   readonly alreadyDone?: () => void;
 }
 
+/** Between instructions PC is this far past the next opcode. */
+export const QUEUE_BYTES = 4;
+
 const STATUS_READ = 0x10;
 const STATUS_FROM_IR = 0xffe0;
 
@@ -35,6 +38,8 @@ export class Cpu {
   readonly clock: Variable;
   readonly pc: Variable;
   readonly sp: Variable;
+  /** Whether the code written so far can jump. */
+  jumps = false;
 
   constructor(
     readonly code: Code,
@@ -61,6 +66,17 @@ export class Cpu {
   storeCopies(): void {
     this.cells.clock.set(this.clock);
     this.cells.pc.set(this.pc);
+  }
+
+  /** Writes one instruction. The machine may ask meanwhile where it began. */
+  execute(describe: (cpu: Cpu) => void): void {
+    this.cells.pc.set(this.pc);
+    describe(this);
+  }
+
+  /** Whether there is more to do than run the next instruction. */
+  get isWanted(): Value {
+    return this.clock.ge(this.cells.alarm).or(this.cells.attention);
   }
 
   /** Ends the instruction early, by way of a shared sequence if one is given. */
@@ -121,6 +137,7 @@ export class Cpu {
   /** Fills the queue from `target`, with `between` its two fetches. */
   jump(target: Value, faultPc: Value, between?: () => void): void {
     this.requireEven(target, { pc: faultPc, space: Space.program }, STATUS_READ);
+    this.jumps = true;
     this.pc.set(target);
     this.refill();
     between?.();
@@ -226,7 +243,7 @@ export class Cpu {
   refuse(vector: number): void {
     this.cells.traceDue.set(0);
     this.idle(4);
-    this.trap(vector, this.pc.sub(4));
+    this.trap(vector, this.pc.sub(QUEUE_BYTES));
   }
 
   requireSupervisor(): void {

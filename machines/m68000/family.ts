@@ -115,6 +115,10 @@ export class Family {
   }
 }
 
+/** The first that has the opcode. A set ends with one that has them all. */
+export const familyOf = (families: readonly Family[], opcode: number): Family =>
+  families.find((each) => each.variantOf(opcode))!;
+
 /** In `pattern`, digits must match, a run of a letter is the field of that name, and a dash is ignored. */
 export function family(
   pattern: string,

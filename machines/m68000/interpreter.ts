@@ -1,13 +1,14 @@
 /** Generates a 68000 interpreter around a machine's bus. Each handler is a function, compiled when it is first run. */
 
-import type { Callable, Code } from "../wasm/code.ts";
+import type { Callable, Code, Label, Signature } from "../wasm/code.ts";
 import type { ModuleBuilder } from "../wasm/module.ts";
 import { load, type Value } from "../wasm/value.ts";
 import type { BusFactory } from "./bus.ts";
-import { Cpu, type Sequences } from "./cpu.ts";
+import { Cpu, QUEUE_BYTES, type Sequences } from "./cpu.ts";
 import { processAddressError, processException, processInterrupt, processReset, processTrace } from "./exceptions.ts";
-import type { Family } from "./family.ts";
+import { type Family, familyOf } from "./family.ts";
 import { CELLS, DECODE_TABLE } from "./state.ts";
+import { ADDRESS_LINES, CHUNK_BITS, ENTRIES, FUNCTIONS } from "./translation/tables.ts";
 
 /** What the generated module exports. */
 export interface Interpreter {
@@ -16,6 +17,7 @@ export interface Interpreter {
   /** Runs one instruction, without the trace or interrupt that may follow it. */
   step(): void;
   reset(): void;
+  readonly table: WebAssembly.Table;
 }
 
 const OPCODES = 0x10000;
@@ -31,20 +33,41 @@ function defineHandlers(
   const table = new DataView(new ArrayBuffer(2 * OPCODES));
   const indices = new Map<string, number>();
   for (let opcode = 0; opcode < OPCODES; opcode++) {
-    const place = families.findIndex((each) => each.variantOf(opcode));
-    const family = families[place]!;
-    const key = `${place} ${family.variantOf(opcode)}`;
+    const family = familyOf(families, opcode);
+    const key = `${families.indexOf(family)} ${family.variantOf(opcode)}`;
     if (!indices.has(key)) indices.set(key, module.addToTable(define((cpu) => family.generate(cpu, opcode))));
     table.setUint16(2 * opcode, indices.get(key)!, true);
   }
   module.preload(DECODE_TABLE, new Uint8Array(table.buffer));
 }
 
-export function defineInterpreter(module: ModuleBuilder, createBus: BusFactory, families: readonly Family[]): void {
+/** The number of the translated block that starts with the next instruction, or 0. */
+const entryAt = (tables: number, pc: Value): Value => load(8, tables + ENTRIES, pc.sub(QUEUE_BYTES).and(ADDRESS_LINES).shr(1));
+
+/** Runs translated code if some starts at PC and finds itself fit to run. */
+function tryTranslation({ code, cells }: Cpu, tables: number, signature: Signature, next: Label): void {
+  const address = code.keep(cells.pc.sub(QUEUE_BYTES));
+  const entry = code.keep(entryAt(tables, cells.pc));
+  code.if(address.below(ADDRESS_LINES).choose(entry, 0), () => {
+    const before = code.keep(cells.clock);
+    cells.translated.set(1);
+    code.callFromTable(signature, load(16, tables + FUNCTIONS, address.shr(CHUNK_BITS).shl(1)), [entry]);
+    cells.translated.set(0);
+    code.branch(next, cells.clock.ne(before));
+  });
+}
+
+/** With `tables`, which is where `TRANSLATION_BYTES` of linear memory are free, it can hand over to translations. */
+export function defineInterpreter(
+  module: ModuleBuilder,
+  createBus: BusFactory,
+  families: readonly Family[],
+  tables?: number,
+): void {
   const ird = load(32, CELLS.ird);
   let sequences: Sequences = {};
-  const routine = (parameters: number, describe: Describe): Callable =>
-    module.defineHidden(parameters, (code) => {
+  const routine = (name: string, parameters: number, describe: Describe): Callable =>
+    module.define(name, parameters, (code) => {
       const cpu = new Cpu(code, createBus, sequences, ird);
       describe(cpu, ...code.parameters);
       cpu.storeCopies();
@@ -58,22 +81,20 @@ export function defineInterpreter(module: ModuleBuilder, createBus: BusFactory, 
   };
 
   // An address error within either of these two halts the processor.
-  const reset = routine(0, processReset);
-  sequences = { addressError: routine(3, processAddressError) };
-  sequences = { ...sequences, exception: routine(2, processException) };
-  const trace = routine(0, processTrace);
-  const interrupt = routine(0, processInterrupt);
+  routine("reset", 0, processReset);
+  sequences = { addressError: routine("addressError", 3, processAddressError) };
+  sequences = { ...sequences, exception: routine("exception", 2, processException) };
+  const trace = routine("trace", 0, processTrace);
+  const interrupt = routine("interrupt", 0, processInterrupt);
   // A handler takes the opcode, the clock and PC. It goes straight on to the next unless something needs attention.
   const handler = module.signature(3, 0);
   const handlerOf = (opcode: Value): Value => load(16, DECODE_TABLE, opcode.shl(1));
   defineHandlers(module, families, (describe) =>
     module.defineHidden(handler.parameters, (code) => {
       const cpu = new Cpu(code, createBus, sequences, code.parameters[0]!, code.parameters.slice(1));
-      const { cells, clock, pc } = cpu;
-      // The machine may ask where the instruction began.
-      cells.pc.set(pc);
-      describe(cpu);
-      code.if(clock.ge(cells.alarm).or(cells.attention), () => cpu.leave());
+      const { clock, pc } = cpu;
+      cpu.execute(describe);
+      code.if(cpu.isWanted.or(cpu.jumps && tables ? entryAt(tables, pc) : 0), () => cpu.leave());
       const next = cpu.keep(ird);
       code.continueFromTable(handler, handlerOf(next), [next, clock, pc]);
       return [];
@@ -100,13 +121,14 @@ export function defineInterpreter(module: ModuleBuilder, createBus: BusFactory, 
         });
         cells.traceDue.set(cells.t);
         attention.set(attention.or(cells.t).or(cells.followed));
-        code.if(cells.followed, () => bus.noteInstruction?.(cells.pc.sub(4)));
+        code.if(cells.followed, () => bus.noteInstruction?.(cells.pc.sub(QUEUE_BYTES)));
       });
+      if (tables) tryTranslation(cpu, tables, module.signature(1, 0), next);
       dispatch(code);
       code.branch(next);
     });
   };
-  entry("reset", (code) => code.call(reset, []));
+  module.exportTable();
   entry("step", (code) => {
     code.memory(32, CELLS.attention).set(1);
     dispatch(code);

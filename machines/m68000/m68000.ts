@@ -1,3 +1,4 @@
+import { QUEUE_BYTES } from "./cpu.ts";
 import type { Interpreter } from "./interpreter.ts";
 import { CELLS, type Cell, M68000_STATE_BYTES, REGISTER_FILE, SR_FIELDS } from "./state.ts";
 
@@ -8,6 +9,9 @@ export const VISIBLE_REGISTERS: readonly string[] = [...NUMBERED, "sp", "usp", "
 
 const CLOCK = CELLS.clock / 4;
 const ALARM = CELLS.alarm / 4;
+const PC = CELLS.pc / 4;
+const STOPPED = CELLS.stopped / 4;
+const TRANSLATED = CELLS.translated / 4;
 const NMI_LEVEL = 7;
 
 /** A running 68000: an instance of a generated interpreter, with access to its registers and pins. */
@@ -15,10 +19,14 @@ export class M68000 {
   /** All of the processor's state. */
   readonly state: Int32Array;
   readonly interpreter: Interpreter;
+  /** What a translation can import: the host's functions and the core's. */
+  private readonly imports: WebAssembly.ModuleImports;
 
   /** `host` holds the functions that the module's bus imports. */
   constructor(core: WebAssembly.Module, memory: WebAssembly.Memory, host: WebAssembly.ModuleImports) {
-    this.interpreter = new WebAssembly.Instance(core, { host: { ...host, memory } }).exports as unknown as Interpreter;
+    const { exports } = new WebAssembly.Instance(core, { host: { ...host, memory } });
+    this.interpreter = exports as unknown as Interpreter;
+    this.imports = { ...host, ...exports, memory };
     this.state = new Int32Array(memory.buffer, 0, M68000_STATE_BYTES / 4);
   }
 
@@ -30,6 +38,20 @@ export class M68000 {
   }
   set alarm(time: number) {
     this.state[ALARM] = time;
+  }
+
+  /** The address of the instruction that the interpreter is at, or -1 while it is not at work. */
+  get interpreting(): number {
+    const { state } = this;
+    return state[STOPPED]! | state[TRANSLATED]! ? -1 : state[PC]! - QUEUE_BYTES;
+  }
+
+  /** Puts a translation into the table of functions, at `index` or, for 0, at the end. Tells where. */
+  link(translation: WebAssembly.Module, index: number): number {
+    const { table } = this.interpreter;
+    const place = index || table.grow(1);
+    table.set(place, new WebAssembly.Instance(translation, { host: this.imports }).exports.run);
+    return place;
   }
 
   cell(name: Cell): number {
@@ -48,7 +70,7 @@ export class M68000 {
 
   /** `pc` is the address of the next instruction. */
   get(name: string): number {
-    if (name === "pc") return (this.cell("pc") - (this.cell("stopped") ? 0 : 4)) >>> 0;
+    if (name === "pc") return (this.cell("pc") - (this.cell("stopped") ? 0 : QUEUE_BYTES)) >>> 0;
     if (name === "sr")
       return Object.entries(SR_FIELDS).reduce((sr, [field, [place]]) => sr | (this.cell(field as Cell) << place), 0);
     return this.state[this.indexOf(name)]! >>> 0;

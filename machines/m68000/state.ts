@@ -32,6 +32,8 @@ const CELL_NAMES = [
   "followed",
   /** Set when any of the above may call for more than running the next instruction. */
   "attention",
+  /** Translated code is running. */
+  "translated",
   /** Time, in the bus's own unit, and when the machine next has something to do. */
   "clock",
   "alarm",

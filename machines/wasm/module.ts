@@ -63,6 +63,11 @@ export class ModuleBuilder {
     this.hostsTable = true;
   }
 
+  /** Lets the host add to the module's own table. */
+  exportTable(): void {
+    this.exports.push([...name("table"), Kind.table, 0]);
+  }
+
   signature(parameters: number, results: number): Signature {
     const key = `${parameters} ${results}`;
     if (!this.types.includes(key)) this.types.push(key);
