@@ -99,7 +99,7 @@ export class Board {
 
   /** A frame is one field. It ends with the instruction during which the beam returns to line 0. */
   runFrame(): void {
-    const { scheduler, beam, ports, drives } = this.devices;
+    const { beam, ports, drives } = this.devices;
     ports.nextFrame();
     drives.nextFrame();
     this.frameIsOver = false;
@@ -107,9 +107,7 @@ export class Board {
     this.cpu.interpreter.run();
     this.cpu.setCell("followed", 0);
     this.translator.endFrame();
-    scheduler.rebase(beam.lineStart);
-    beam.lineStart = 0;
-    this.bus.lineStart = 0;
+    beam.rebase();
   }
 
   save(): BoardSnapshot {
@@ -197,7 +195,6 @@ export class Board {
   /** The channels take their slots in order of priority. */
   private beginLine(): void {
     const { scheduler, beam, bitplanes, disk, audio, sprites, copper, interrupts, ciaA, ciaB } = this.devices;
-    this.bus.lineStart = beam.lineStart;
     scheduler.after(Event.line, beam.lineTicks);
     bitplanes.beginLine();
     disk.beginLine();

@@ -6,6 +6,7 @@ import { CELLS } from "../m68000/state.ts";
 import type { Callable, Code } from "../wasm/code.ts";
 import { ModuleBuilder } from "../wasm/module.ts";
 import { load, type Value, type Variable } from "../wasm/value.ts";
+import { readPolled } from "./agnus/polled.ts";
 import { amigaBus, callHost, HOST, importAll, inMemory, pageOf, slotAt } from "./bus.ts";
 import { ADDRESS_SPACE, BLITTER_CYCLE_BITS, BUS_CELLS, Page, TRANSLATION_TABLES } from "./layout.ts";
 
@@ -38,12 +39,12 @@ export function generateAmigaCore(): Uint8Array<ArrayBuffer> {
   const host = importAll(module, HOST);
 
   /** Data moves in the second tick of a bus cycle. */
-  const busCycle = (code: Code, inDevice: () => void, inRam: (page: Value) => void): void => {
+  const busCycle = (code: Code, inDevice: (page: Value) => void, inRam: (page: Value) => void): void => {
     const [clock, address] = code.parameters as [Variable, Variable];
     const page = code.keep(pageOf(address));
     clock.set(clock.add(1));
     code.if(page.and(Page.chipBus), () => waitForSlot(code, clock, host.catchUp));
-    code.if(page.and(Page.device), inDevice, () => inRam(page));
+    code.if(page.and(Page.device), () => inDevice(page), () => inRam(page));
     clock.set(clock.add(1));
   };
 
@@ -51,8 +52,9 @@ export function generateAmigaCore(): Uint8Array<ArrayBuffer> {
     module.define(`read${bits}`, 2, (code) => {
       const [clock, address] = code.parameters as [Variable, Variable];
       const data = code.local();
-      const fromDevice = (): void => {
-        callHost(code, clock, host.readDevice, [address.and(ADDRESS_SPACE - 1)], [data]);
+      const fromHost = (): void => callHost(code, clock, host.readDevice, [address.and(ADDRESS_SPACE - 1)], [data]);
+      const fromDevice = (page: Value): void => {
+        code.if(page.and(Page.chipBus), () => readPolled(code, address, clock, data, fromHost), fromHost);
         if (bits === 8) data.set(address.and(1).choose(data, data.shr(8)).and(0xff));
       };
       busCycle(code, fromDevice, (page) => data.set(inMemory(code, bits, page, address)));

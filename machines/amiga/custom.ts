@@ -6,16 +6,9 @@ import * as Reg from "./registers.ts";
 /** What a register that cannot be read gives. On the hardware it is whatever was last on the bus. */
 const OPEN_BUS = 0xffff;
 
+/** The core itself answers for those in `agnus/polled.ts`. */
 export function readCustom(chips: Chipset, register: number): number {
   switch (register) {
-    case Reg.DMACONR:
-      return (
-        chips.dma.dmacon | (chips.blitter.busy ? Reg.Dmacon.bbusy : 0) | (chips.blitterPath.zero ? Reg.Dmacon.bzero : 0)
-      );
-    case Reg.VPOSR:
-      return chips.beam.vposr;
-    case Reg.VHPOSR:
-      return chips.beam.vhposr;
     case Reg.JOY0DAT:
       return chips.ports.joydat(0);
     case Reg.JOY1DAT:

@@ -1,5 +1,6 @@
 /** The wiring. A device's fields are its whole state, apart from `pins`, which is what it is connected to. */
 
+import { fastPaths } from "../fast-paths.ts";
 import type { M68000 } from "../m68000/m68000.ts";
 import { Beam } from "./agnus/beam.ts";
 import { BitplaneDma } from "./agnus/bitplanes.ts";
@@ -50,11 +51,11 @@ export function connectDevices(board: Motherboard): Devices {
   const { fittings, cpu, memory, bus, disks } = board;
   const scheduler = new Scheduler({ cpu });
   const interrupts = new Interrupts({ cpu, scheduler });
-  const beam = new Beam({ scheduler, video: fittings.video });
+  const beam = new Beam({ scheduler, bus, video: fittings.video });
   const dma = new DmaControl({ bus });
   const denise = new Denise({ beam });
   const ports = new GamePorts();
-  const blitterPath = new BlitterPath({ bus });
+  const blitterPath = new BlitterPath({ bus, storesInBulk: fastPaths.mode !== "off" });
   const blitter = new Blitter({
     bus,
     dma,

@@ -3,16 +3,26 @@
 import { M68000_END, M68000_STATE_BYTES } from "../m68000/state.ts";
 import { TRANSLATION_BYTES } from "../m68000/translation/tables.ts";
 
+const cell = (number: number): number => M68000_STATE_BYTES + 4 * number;
+
 /** 32-bit cells. */
 export const BUS_CELLS = {
-  /** When the present line began. */
-  lineStart: M68000_STATE_BYTES,
+  /** When the present line began, and its length. */
+  lineStart: cell(0),
+  lineTicks: cell(1),
+  /** VPOSR and VHPOSR as one long word, less the horizontal position: on this line, and once the counter has stepped. */
+  line: cell(2),
+  nextLine: cell(3),
+  dmacon: cell(4),
+  blitterBusy: cell(5),
+  /** Every bit that any result of the last blit had set. */
+  blitterResults: cell(6),
   /** The blitter's coming cycles, from bit 0 up and repeating: a 1 is one in which it uses the bus. */
-  blitterCycles: M68000_STATE_BYTES + 4,
+  blitterCycles: cell(7),
   /** How many slots the CPU waits before the blitter gives way. */
-  patience: M68000_STATE_BYTES + 8,
+  patience: cell(8),
   /** The first of `WATCHED_JUMPS` addresses. A JMP or JSR to any of them is told to the host. */
-  watchedJumps: M68000_STATE_BYTES + 12,
+  watchedJumps: cell(9),
 } as const;
 
 export const WATCHED_JUMPS = 3;

@@ -21,11 +21,12 @@ function describeReport({ code, line, file, message }: Report): string {
   return `return code ${code}${message ? `: ${message}` : ""}${place}`;
 }
 
-function start(fittings: Fittings, firmware: Uint8Array, program: AmigaProgram, cache: SnapshotCache): Machine {
+function start(fittings: Fittings, firmware: Uint8Array, program: AmigaProgram, cache?: SnapshotCache): Machine {
   const rom = romImage(firmware);
-  if (program.executable) return launch(fittings, rom, program, cache);
+  if (program.executable) return launch(fittings, rom, program, cache ?? NO_CACHE);
+  const amiga = new Amiga(switchOn(fittings, rom, program.disks));
   const key = ["amiga power-on", JSON.stringify(fittings), rom, ...program.disks];
-  return new PoweredOn(new Amiga(switchOn(fittings, rom, program.disks)), cache, key);
+  return cache ? new PoweredOn(amiga, cache, key) : amiga;
 }
 
 const amigaWith = (fittings: Fittings): Model => ({
@@ -52,7 +53,7 @@ const amigaWith = (fittings: Fittings): Model => ({
   recognises: isExecutable,
   build: buildProgram,
   package: packageProgram,
-  start: (firmware: Uint8Array, program: Program, cache = NO_CACHE) =>
+  start: (firmware: Uint8Array, program: Program, cache?: SnapshotCache) =>
     start(fittings, firmware, program as AmigaProgram, cache),
   outline,
   reloader(firmware, program, cache = NO_CACHE) {

@@ -36,7 +36,8 @@ export class Scheduler {
 
   at(event: Event, time: number): void {
     this.dueAt[event] = time;
-    if (time <= this.next || event === this.nextEvent) this.findNext();
+    if (time < this.next) this.expect(event, time);
+    else if (time === this.next || event === this.nextEvent) this.findNext();
   }
 
   after(event: Event, ticks: number): void {
@@ -73,7 +74,11 @@ export class Scheduler {
       first = event;
       time = dueAt[event]!;
     }
-    this.nextEvent = first as Event;
+    this.expect(first as Event, time);
+  }
+
+  private expect(event: Event, time: number): void {
+    this.nextEvent = event;
     this.next = time;
     this.pins.cpu.alarm = time;
   }

@@ -2,13 +2,18 @@
 
 import { TICKS_PER_LINE, VIDEO_STANDARDS, type VideoStandard } from "../fittings.ts";
 import type { Scheduler } from "../scheduler.ts";
+import type { ChipBus } from "./dma.ts";
 
 const LOF = 0x8000;
 const LOL = 0x0080;
 /** An ECS Agnus, which any board with 1M of chip RAM has. */
 const AGNUS_ID = { pal: 0x2000, ntsc: 0x3000 } as const;
-/** Slots are numbered here so that refresh has 1, 3 and 5. The counter that a program reads is ahead of that. */
-const READ_LEAD_TICKS = 5;
+
+interface Pins {
+  readonly scheduler: Scheduler;
+  readonly bus: ChipBus;
+  readonly video: VideoStandard;
+}
 
 export class Beam {
   vpos = 0;
@@ -19,10 +24,13 @@ export class Beam {
   interlaced = false;
   readonly firstLineAfterBlank: number;
   private readonly linesInLongFrame: number;
+  private readonly agnusId: number;
 
-  constructor(private readonly pins: { readonly scheduler: Scheduler; readonly video: VideoStandard }) {
+  constructor(private readonly pins: Pins) {
     this.linesInLongFrame = VIDEO_STANDARDS[pins.video].linesInLongFrame;
     this.firstLineAfterBlank = VIDEO_STANDARDS[pins.video].firstLineAfterBlank;
+    this.agnusId = AGNUS_ID[pins.video];
+    this.show();
   }
 
   get hpos(): number {
@@ -39,25 +47,25 @@ export class Beam {
     const wraps = this.onLastLine;
     this.vpos = wraps ? 0 : this.vpos + 1;
     if (wraps && this.interlaced) this.longFrame = !this.longFrame;
+    this.show();
   }
 
-  get vposr(): number {
-    const lol = this.lineTicks > TICKS_PER_LINE ? LOL : 0;
-    return (this.longFrame ? LOF : 0) | AGNUS_ID[this.pins.video] | lol | (this.vposRead >> 8);
-  }
-
-  get vhposr(): number {
-    return ((this.vposRead & 0xff) << 8) | ((this.hpos + READ_LEAD_TICKS) % this.lineTicks);
+  /** Counts time from the start of this line on. */
+  rebase(): void {
+    this.pins.scheduler.rebase(this.lineStart);
+    this.lineStart = 0;
+    this.show();
   }
 
   /** Only LOF is taken. Moving the beam itself is not emulated. */
   writeVposw(word: number): void {
     this.longFrame = (word & LOF) !== 0;
+    this.show();
   }
 
-  /** The vertical counter steps a tick after the horizontal one has wrapped. */
-  private get vposRead(): number {
-    if (this.hpos + READ_LEAD_TICKS < this.lineTicks + 1) return this.vpos;
-    return this.onLastLine ? 0 : this.vpos + 1;
+  private show(): void {
+    const { lineTicks, vpos } = this;
+    const flags = ((this.longFrame ? LOF : 0) | this.agnusId | (lineTicks > TICKS_PER_LINE ? LOL : 0)) << 16;
+    this.pins.bus.showBeam(this.lineStart, lineTicks, flags | (vpos << 8), flags | (this.onLastLine ? 0 : (vpos + 1) << 8));
   }
 }

@@ -22,9 +22,12 @@ export const Bltcon1 = {
 /** Channels, in the order of their registers. */
 const [C, B, A, D] = [0, 1, 2, 3];
 const NOTHING = -1;
+const USE_BITS = Bltcon0.usea | Bltcon0.useb | Bltcon0.usec | Bltcon0.used;
+
+const carryInOf = (bltcon1: number): number => (bltcon1 & Bltcon1.fci ? 0xffff : 0);
 
 /** The shifter takes in the word before. Descending, that lies to the right. */
-function shifted(previous: number, word: number, places: number, descending: boolean): number {
+function shifted(previous: number, word: number, places: number, descending: number): number {
   return (descending ? ((word << 16) | previous) >>> (16 - places) : ((previous << 16) | word) >>> places) & 0xffff;
 }
 
@@ -61,8 +64,6 @@ function edgesSoFar(word: number): number {
 export class BlitterPath {
   bltcon0 = 0;
   bltcon1 = 0;
-  /** BZERO: no bit of any result was set. */
-  zero = true;
   private firstWordMask = 0;
   private lastWordMask = 0;
   private readonly pointers = new Int32Array(4);
@@ -82,7 +83,7 @@ export class BlitterPath {
   private dHold = 0;
   private dotOnRow = false;
 
-  constructor(private readonly pins: { readonly bus: ChipBus }) {}
+  constructor(private readonly pins: { readonly bus: ChipBus; readonly storesInBulk: boolean }) {}
 
   write(register: number, word: number): void {
     if (register === Reg.BLTCON0) this.bltcon0 = word;
@@ -98,7 +99,7 @@ export class BlitterPath {
     else if (register === Reg.BLTADAT) this.adat = word;
     else if (register === Reg.BLTBDAT) {
       // B goes through its shifter as it is loaded, so a later change of the shift does not move it.
-      this.bHold = shifted(this.bOld, word, this.bltcon1 >> 12, (this.bltcon1 & Bltcon1.desc) !== 0);
+      this.bHold = shifted(this.bOld, word, this.bltcon1 >> 12, this.bltcon1 & Bltcon1.desc);
       this.bdat = word;
       this.bOld = word;
     }
@@ -109,14 +110,18 @@ export class BlitterPath {
     this.column = 0;
     this.aOld = 0;
     this.bOld = 0;
-    this.zero = true;
+    this.pins.bus.blitterResults = 0;
     this.dotOnRow = false;
   }
 
   /** Does so many words of an area, or dots of a line. */
   advance(steps: number): void {
     if (this.bltcon1 & Bltcon1.line) for (let step = 0; step < steps; step++) this.drawDot();
-    else this.copyWords(steps);
+    else if (this.pins.storesInBulk && steps > 1 && this.resultIsConstant) {
+      // The last word goes the whole way, and so leaves the registers as they would be.
+      this.storeWords(steps - 1);
+      this.copyWords(1);
+    } else this.copyWords(steps);
   }
 
   finish(): void {
@@ -124,14 +129,47 @@ export class BlitterPath {
     this.dAddress = NOTHING;
   }
 
+  /** As in a blit that clears: only D is used, and A's masks and shifter make no difference. */
+  private get resultIsConstant(): boolean {
+    const { bltcon0, bltcon1 } = this;
+    if ((bltcon0 & USE_BITS) !== Bltcon0.used || bltcon1 & (Bltcon1.ife | Bltcon1.efe)) return false;
+    return (this.adat | this.aOld) === 0 || ((bltcon0 ^ (bltcon0 >> 4)) & 0x0f) === 0;
+  }
+
+  private storeWords(count: number): void {
+    const { bltcon1, pointers, width } = this;
+    const { bus } = this.pins;
+    const { ram, mask } = bus;
+    const result = combine(this.bltcon0, 0, this.bHold, this.cdat);
+    const direction = bltcon1 & Bltcon1.desc ? -1 : 1;
+    let at = pointers[D]! >> 1;
+    this.finish();
+    for (let left = count; left > 0; ) {
+      const words = Math.min(left, width - this.column);
+      if (this.column === 0) this.fillCarry = carryInOf(bltcon1);
+      for (let word = 0; word < words; word++, at = (at + direction) | 0) ram[at & mask] = result;
+      left -= words;
+      this.column += words;
+      if (this.column < width) break;
+      this.column = 0;
+      at = (at + Math.imul(direction, this.modulos[D]! >> 1)) | 0;
+    }
+    pointers[D] = at << 1;
+    bus.blitterResults |= result;
+  }
+
   /** The registers are held in locals, and pointers count words, since this loop is most of a busy blitter's cost. */
   private copyWords(count: number): void {
-    const { bltcon0, bltcon1, pointers, modulos, width } = this;
-    const { ram, mask } = this.pins.bus;
-    const descending = (bltcon1 & Bltcon1.desc) !== 0;
+    const { bltcon0, bltcon1, pointers, modulos, width, firstWordMask, lastWordMask } = this;
+    const { bus } = this.pins;
+    const { ram, mask } = bus;
+    const [usesA, usesB] = [bltcon0 & Bltcon0.usea, bltcon0 & Bltcon0.useb];
+    const [usesC, usesD] = [bltcon0 & Bltcon0.usec, bltcon0 & Bltcon0.used];
+    const descending = bltcon1 & Bltcon1.desc;
     const direction = descending ? -1 : 1;
     const fills = bltcon1 & (Bltcon1.ife | Bltcon1.efe);
-    const carryIn = bltcon1 & Bltcon1.fci ? 0xffff : 0;
+    const inclusive = bltcon1 & Bltcon1.ife;
+    const carryIn = carryInOf(bltcon1);
     let { adat, bdat, cdat, aOld, bOld, bHold, dAddress, dHold, column, fillCarry } = this;
     let anyBits = 0;
     let aAt = pointers[A]! >> 1;
@@ -140,44 +178,52 @@ export class BlitterPath {
     let dAt = pointers[D]! >> 1;
 
     for (let step = 0; step < count; step++) {
-      if (bltcon0 & Bltcon0.usea) adat = ram[aAt & mask]!;
+      if (usesA) {
+        adat = ram[aAt & mask]!;
+        aAt = (aAt + direction) | 0;
+      }
       let a = adat;
       if (column === 0) {
-        a &= this.firstWordMask;
+        a &= firstWordMask;
         fillCarry = carryIn;
       }
-      if (++column === width) a &= this.lastWordMask;
+      if (++column === width) a &= lastWordMask;
       const aHold = shifted(aOld, a, bltcon0 >> 12, descending);
       aOld = a;
-      if (bltcon0 & Bltcon0.useb) {
+      if (usesB) {
         bdat = ram[bAt & mask]!;
+        bAt = (bAt + direction) | 0;
         bHold = shifted(bOld, bdat, bltcon1 >> 12, descending);
         bOld = bdat;
       }
-      if (bltcon0 & Bltcon0.usec) cdat = ram[cAt & mask]!;
+      if (usesC) {
+        cdat = ram[cAt & mask]!;
+        cAt = (cAt + direction) | 0;
+      }
       if (dAddress !== NOTHING) ram[dAddress] = dHold;
 
       dHold = combine(bltcon0, aHold, bHold, cdat);
       if (fills) {
         const inside = edgesSoFar(dHold) ^ fillCarry;
         fillCarry = inside & 0x8000 ? 0xffff : 0;
-        dHold = bltcon1 & Bltcon1.ife ? inside | dHold : inside;
+        dHold = inclusive ? inside | dHold : inside;
       }
       anyBits |= dHold;
-      dAddress = bltcon0 & Bltcon0.used ? dAt & mask : NOTHING;
+      dAddress = usesD ? dAt & mask : NOTHING;
+      dAt = (dAt + direction) | 0;
 
-      const rowEnds = column === width;
-      aAt = (aAt + (rowEnds ? direction * (1 + (modulos[A]! >> 1)) : direction)) | 0;
-      bAt = (bAt + (rowEnds ? direction * (1 + (modulos[B]! >> 1)) : direction)) | 0;
-      cAt = (cAt + (rowEnds ? direction * (1 + (modulos[C]! >> 1)) : direction)) | 0;
-      dAt = (dAt + (rowEnds ? direction * (1 + (modulos[D]! >> 1)) : direction)) | 0;
-      if (rowEnds) column = 0;
+      if (column !== width) continue;
+      column = 0;
+      aAt = (aAt + Math.imul(direction, modulos[A]! >> 1)) | 0;
+      bAt = (bAt + Math.imul(direction, modulos[B]! >> 1)) | 0;
+      cAt = (cAt + Math.imul(direction, modulos[C]! >> 1)) | 0;
+      dAt = (dAt + Math.imul(direction, modulos[D]! >> 1)) | 0;
     }
 
-    if (bltcon0 & Bltcon0.usea) pointers[A] = aAt << 1;
-    if (bltcon0 & Bltcon0.useb) pointers[B] = bAt << 1;
-    if (bltcon0 & Bltcon0.usec) pointers[C] = cAt << 1;
-    if (bltcon0 & Bltcon0.used) pointers[D] = dAt << 1;
+    if (usesA) pointers[A] = aAt << 1;
+    if (usesB) pointers[B] = bAt << 1;
+    if (usesC) pointers[C] = cAt << 1;
+    if (usesD) pointers[D] = dAt << 1;
     this.column = column;
     this.adat = adat;
     this.bdat = bdat;
@@ -188,7 +234,7 @@ export class BlitterPath {
     this.dAddress = dAddress;
     this.dHold = dHold;
     this.fillCarry = fillCarry;
-    if (anyBits) this.zero = false;
+    bus.blitterResults |= anyBits;
   }
 
   /** A's shift is the dot's place in its word, B's the place in the texture, and A's pointer Bresenham's error. */
@@ -201,7 +247,7 @@ export class BlitterPath {
     const texture = (this.bdat >> (bltcon1 >> 12)) & 1 ? 0xffff : 0;
     const result = combine(bltcon0, (this.adat & this.firstWordMask) >> (bltcon0 >> 12), texture, this.cdat);
     if (enabled && !(bltcon1 & Bltcon1.sing && this.dotOnRow)) bus.write(pointers[D]!, result);
-    if (result) this.zero = false;
+    bus.blitterResults |= result;
     this.dotOnRow = true;
 
     const negative = bltcon1 & Bltcon1.sign;

@@ -52,7 +52,7 @@ test("any minterms, shifts and masks give what a bit at a time gives, in either 
       (bit, x) => (lf >> (4 * from(aBits, x, ashift) + 2 * from(bBits, x, bshift) + bit)) & 1,
     );
     expect(bitsOf(amiga.words(D, 6))).toEqual(expected);
-    expect(amiga.devices.blitterPath.zero).toBe(!expected.includes(1));
+    expect(amiga.board.bus.blitterResults === 0).toBe(!expected.includes(1));
   });
   fc.assert(property, { seed: 1, numRuns: 100 });
 });

@@ -78,7 +78,7 @@ export class Blitter {
   replan(): void {
     const { bus, scheduler } = this.pins;
     const runs = this.busy && this.enabled;
-    bus.blitterCycles = runs ? this.cycles : 0;
+    bus.showBlitter(this.busy, runs ? this.cycles : 0);
     if (runs) scheduler.after(Event.blitter, Math.max(this.cyclesLeft, 1));
     else scheduler.cancel(Event.blitter);
   }

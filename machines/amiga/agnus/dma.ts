@@ -9,6 +9,12 @@ export const FIRST_DISK_SLOT = 0x07;
 export const FIRST_AUDIO_SLOT = 0x0d;
 export const FIRST_SPRITE_SLOT = 0x15;
 
+/** Indices in `ChipBus.cells`. */
+const Cell = Object.fromEntries(Object.entries(BUS_CELLS).map(([name, address]) => [name, address / 4])) as Record<
+  keyof typeof BUS_CELLS,
+  number
+>;
+
 const WRITABLE = 0x07ff;
 /** Unless it is nasty, the blitter gives way to a CPU that has been refused three times. */
 const PATIENCE_SLOTS = 3;
@@ -60,17 +66,37 @@ export class ChipBus {
     this.ram[(address >> 1) & this.mask] = word;
   }
 
-  set lineStart(time: number) {
-    this.cells[BUS_CELLS.lineStart / 4] = time;
+  /** `line` and `nextLine` are as `BUS_CELLS` describes them. */
+  showBeam(lineStart: number, lineTicks: number, line: number, nextLine: number): void {
+    const { cells } = this;
+    cells[Cell.lineStart] = lineStart;
+    cells[Cell.lineTicks] = lineTicks;
+    cells[Cell.line] = line;
+    cells[Cell.nextLine] = nextLine;
   }
-  set blitterCycles(cycles: number) {
-    this.cells[BUS_CELLS.blitterCycles / 4] = cycles;
+
+  showBlitter(busy: boolean, cycles: number): void {
+    this.cells[Cell.blitterBusy] = busy ? 1 : 0;
+    this.cells[Cell.blitterCycles] = cycles;
   }
-  set blitterIsNasty(nasty: boolean) {
-    this.cells[BUS_CELLS.patience / 4] = nasty ? ENDLESS : PATIENCE_SLOTS;
+
+  get blitterResults(): number {
+    return this.cells[Cell.blitterResults]!;
   }
+  set blitterResults(bits: number) {
+    this.cells[Cell.blitterResults] = bits;
+  }
+
+  get dmacon(): number {
+    return this.cells[Cell.dmacon]!;
+  }
+  set dmacon(word: number) {
+    this.cells[Cell.dmacon] = word;
+    this.cells[Cell.patience] = word & Dmacon.bltpri ? ENDLESS : PATIENCE_SLOTS;
+  }
+
   set watchedJumps(addresses: readonly number[]) {
-    this.cells.set(addresses, BUS_CELLS.watchedJumps / 4);
+    this.cells.set(addresses, Cell.watchedJumps);
   }
 
   freeSlots(from: number, to: number): number {
@@ -88,15 +114,14 @@ export class ChipBus {
 }
 
 export class DmaControl {
-  dmacon = 0;
   /** The channels that run: none unless DMAEN is set. */
   enabled = 0;
 
   constructor(private readonly pins: { readonly bus: ChipBus }) {}
 
   write(word: number): void {
-    this.dmacon = setOrClear(this.dmacon, word) & WRITABLE;
-    this.enabled = this.dmacon & Dmacon.dmaen ? this.dmacon : 0;
-    this.pins.bus.blitterIsNasty = (this.dmacon & Dmacon.bltpri) !== 0;
+    const { bus } = this.pins;
+    bus.dmacon = setOrClear(bus.dmacon, word) & WRITABLE;
+    this.enabled = bus.dmacon & Dmacon.dmaen ? bus.dmacon : 0;
   }
 }
