@@ -5,6 +5,7 @@ import type { Hunk } from "../media/hunk.ts";
 import { layOut } from "./layout.ts";
 import { type Fields, operationOf, splitLine } from "./line.ts";
 import { checkCount, Statements } from "./statements.ts";
+import type { Lookup } from "./symbols.ts";
 
 export interface Listing {
   readonly name: string;
@@ -163,13 +164,24 @@ class Reader {
   }
 }
 
-/** The files, in order, as one program. Execution starts at the first hunk. */
-export function assemble(files: readonly Listing[]): Hunk[] {
+/** A part of a program, for a linker to join to others. */
+export interface Unit {
+  readonly hunks: Hunk[];
+  readonly lookUp: Lookup;
+}
+
+/** The files, in order, as one unit. A name that they do not define is looked up `outside`. */
+export function assembleUnit(files: readonly Listing[], outside: Lookup): Unit {
   const reader = new Reader();
   for (const file of files) reader.readFile(file);
   const { sections, symbols } = reader.statements;
-  symbols.placed = true;
-  const hunks = layOut(sections);
+  symbols.place(outside);
+  return { hunks: layOut(sections), lookUp: symbols.lookUp };
+}
+
+/** The files, in order, as one program. Execution starts at the first hunk. */
+export function assemble(files: readonly Listing[]): Hunk[] {
+  const { hunks } = assembleUnit(files, () => undefined);
   if (!hunks[0]?.data.length) {
     const cause = hunks.some(({ data }) => data.length) ? "the first section, where a program starts, has" : "there is";
     throw new InputError(`${files.map(({ name }) => name).join(", ")}: ${cause} no code.`);

@@ -3,6 +3,7 @@
 import { InputError } from "../../machine.ts";
 import { NAME, QUOTED } from "./expression.ts";
 import { isInstruction } from "./instructions.ts";
+import { memoised } from "./memo.ts";
 
 export interface Fields {
   readonly label?: string;
@@ -19,6 +20,7 @@ const OPERATION = /^\s*(?:(=)|([A-Za-z_]\w*)(?:\.(\w+))?(?=[\s;]|$)|(?=[;*]|$))\
 const PIECE = new RegExp(String.raw`${QUOTED}|\s+|[\w.$]+|.`, "gs");
 const ENDS_IN_REGISTER = /(?<![\w$.])(?:[ad][0-7]|sp|pc|sr|ccr)(?:\.[wl])?(?:\)\+?)?$/i;
 const ENDS_IN_OPERATOR = /(?:[-+/&|^!<>=,#~]|[\w)'"]\s*[*%])$/;
+const MOST_LINES_KEPT = 10_000;
 
 /** A comment needs no semicolon, so a blank ends the operands unless a comma or an operator carries them on. */
 function carriesOn(operand: string, next: string): boolean {
@@ -58,7 +60,7 @@ export function operationOf(text: string): string {
   return /^(?:\s*[^\s;*:]+::?|[^\s;*]*\s)\s*(\w+)/.exec(text)?.[1]?.toLowerCase() ?? "";
 }
 
-export function splitLine(text: string): Fields {
+function fieldsOf(text: string): Fields {
   const label = LABEL.exec(text);
   const afterLabel = text.slice(label?.[0].length ?? 0);
   const found = OPERATION.exec(afterLabel);
@@ -75,3 +77,6 @@ export function splitLine(text: string): Fields {
     operands: operation ? splitOperands(afterLabel.slice(found[0].length)) : [],
   };
 }
+
+/** Generated code repeats its lines, and a mutant has nearly all of the last one's. */
+export const splitLine = memoised(MOST_LINES_KEPT, fieldsOf);

@@ -7,15 +7,29 @@ const DEEPEST_EQUATES = 64;
 
 const isLocal = (name: string): boolean => name.startsWith(".") || name.endsWith("$");
 
+/** The value of a name, if it has one. */
+export type Lookup = (name: string) => Value | undefined;
+
 export class Symbols {
-  /** Labels have no address while the source is still being read. */
-  placed = false;
+  /** Set once the source has been read. Until then labels have no address, and any name may yet be defined. */
+  private outside?: Lookup;
   private readonly defined = new Map<string, { readonly value: Expression; readonly where: string }>();
   private readonly variables = new Map<string, Expression>();
   private readonly registers = new Map<string, string>();
   /** The last ordinary label. */
   private scope = "";
   private depth = 0;
+
+  get placed(): boolean {
+    return this.outside !== undefined;
+  }
+
+  /** Ends the reading. What the source has not defined is looked up `outside`. */
+  place(outside: Lookup): void {
+    this.outside = outside;
+  }
+
+  readonly lookUp: Lookup = (key) => this.defined.get(key)?.value() ?? this.outside?.(key);
 
   has(name: string): boolean {
     return this.defined.has(this.scoped(name)) || this.variables.has(this.scoped(name));
@@ -75,9 +89,9 @@ export class Symbols {
     return (
       this.variables.get(key) ??
       (() => {
-        const symbol = this.defined.get(key);
-        if (!symbol) throw new InputError(`${name} is not defined${this.placed ? scope : " yet"}`);
-        return symbol.value();
+        const value = this.lookUp(key);
+        if (!value) throw new InputError(`${name} is not defined${this.placed ? scope : " yet"}`);
+        return value;
       })
     );
   }

@@ -92,3 +92,10 @@ test("only the routines that a program uses are linked", () => {
   expect([has("a=1", "intuition.library"), has("Free Window 0", "intuition.library")]).toEqual([false, true]);
   expect(build("a=1").bytes.length).toBeLessThan(1200);
 });
+
+test("programs that share a runtime leave nothing in it", () => {
+  const listing = "Data.w 7\nRead a.w";
+  const first = build(listing).bytes;
+  expect(build(`${listing}\nb.l=a+1`).bytes.length).toBeGreaterThan(first.length);
+  expect(build(listing).bytes).toEqual(first);
+});

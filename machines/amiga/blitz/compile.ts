@@ -1,7 +1,7 @@
 /** Blitz BASIC 2 listings to an ordinary Amiga executable. */
 
 import { InputError, type Program } from "../../machine.ts";
-import { assemble, type Listing } from "../assembler/assemble.ts";
+import type { Listing } from "../assembler/assemble.ts";
 import type { Language, StatementStart } from "../executable.ts";
 import type { Hunk } from "../media/hunk.ts";
 import { check } from "./checker/statements.ts";
@@ -40,7 +40,7 @@ export function compileBlitz(files: readonly Listing[]): Compilation {
   const checked = check(parse(tokens));
   const code = generate(checked);
   if (code.length > MOST_INSTRUCTIONS) refuse("the program is too large: its code would not fit on a floppy disk");
-  const assembled = assemble([{ name: "the compiled program", text: link(code, checked.globalBytes) }]);
+  const assembled = link(code, checked.globalBytes);
   const statements = [...assembled[0]!.symbols].flatMap(([label, offset]) => {
     const site = siteAt(label);
     return site === undefined ? [] : [{ offset, source: checked.sites[site]! }];

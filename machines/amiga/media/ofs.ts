@@ -64,8 +64,11 @@ RT_INIT equ 22
         rts
 dosName dc.b    "dos.library",0
 `;
+let bootBlock: Uint8Array | undefined;
 
 const range = (start: number, end: number): number[] => Array.from({ length: end - start }, (_, n) => start + n);
+/** The order in which blocks are given out: from the centre to the last, and then from the first. */
+const FREE_BLOCKS = [...range(BITMAP + 1, BLOCKS), ...range(BOOT_BLOCKS, ROOT)];
 const dataBlocksFor = (bytes: number): number => Math.ceil(bytes / DATA_BYTES);
 const headersFor = (bytes: number): number => Math.max(1, Math.ceil(dataBlocksFor(bytes) / TABLE_ENTRIES));
 const blocksFor = (bytes: number): number => dataBlocksFor(bytes) + headersFor(bytes);
@@ -141,7 +144,8 @@ class Disk {
       for (let offset = 0; offset < BLOCK_BYTES; offset += 4) sum += this.view.getInt32(block * BLOCK_BYTES + offset);
       this.set(block, block === BITMAP ? 0 : Header.checksum, -sum);
     }
-    this.image.set(assemble([{ name: "boot block", text: BOOT_BLOCK }])[0]!.data);
+    bootBlock ??= assemble([{ name: "boot block", text: BOOT_BLOCK }])[0]!.data;
+    this.image.set(bootBlock);
     this.view.setUint32(BOOT_CHECKSUM_OFFSET, bootChecksum(this.image));
     return this.image;
   }
@@ -158,7 +162,7 @@ export function bootableDisk(volume: string, files: readonly DiskFile[]): Uint8A
   const disk = new Disk();
   const volumeName = volume.replace(/[^ -~]|[:/]/gu, "_").slice(0, LONGEST_NAME);
   disk.header(ROOT, volumeName || "Empty", SecondaryType.root);
-  const unplaced = [...range(BITMAP + 1, BLOCKS), ...range(BOOT_BLOCKS, ROOT)];
+  const unplaced = [...FREE_BLOCKS];
 
   const directories = new Map([["", ROOT]]);
   const parentOf = (path: string): number => {
