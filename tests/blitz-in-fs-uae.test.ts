@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
@@ -6,6 +6,7 @@ import { FsUae } from "../harness/emulators/fs-uae.ts";
 import { pollOnce } from "../oracles/countdown.ts";
 import { aros } from "./support/amiga.ts";
 import { BlitzUser } from "./support/blitz.ts";
+import { isInstalled } from "./support/emulators.ts";
 import { Project, REPOSITORY } from "./support/project.ts";
 
 const BOOT_FRAMES = 2300;
@@ -26,7 +27,7 @@ async function banksIn(amiga) {
   return { results, pairs: memory.readUint32BE(memory.indexOf(longs([results, RESULTS_BYTES])) + 8) };
 }
 
-test.skipIf(!existsSync("/usr/bin/fs-uae"))("the built disk gives the same results bank in FS-UAE", async () => {
+test.skipIf(!isInstalled("fs-uae"))("the built disk gives the same results bank in FS-UAE", async () => {
   const files = Object.fromEntries(
     ["fixture.bb2", "countdown.bb2"].map((name) => [name, read(`amiga/countdown/${name}`)]),
   );

@@ -40,18 +40,29 @@ const onPath = (command: string): string | undefined =>
     .find(isExecutable);
 
 /** Its command and its Debian package both have its name. */
-function packaged(name: string, machines: readonly string[], start: Adapter["start"]): Adapter {
-  const binary = (): string => {
-    const found = onPath(name);
-    if (found) return found;
-    throw new InputError(`${name} is not installed. On Debian or Ubuntu: sudo apt-get install ${name}`);
-  };
-  return { name, machines, binary, start };
+function installed(name: string): string {
+  const found = onPath(name);
+  if (found) return found;
+  throw new InputError(`${name} is not installed. On Debian or Ubuntu: sudo apt-get install ${name}`);
 }
 
-const PACKAGED = [
-  packaged("mame", Object.keys(MAME_SYSTEMS), (hardware, seconds) => new Mame(hardware, seconds)),
-  packaged("fs-uae", FS_UAE_MACHINES, (_, seconds) => new FsUaeDriver(seconds)),
+const PACKAGED: readonly Adapter[] = [
+  {
+    name: "mame",
+    machines: Object.keys(MAME_SYSTEMS),
+    binary: () => installed("mame"),
+    start: (hardware, seconds) => new Mame(hardware, seconds),
+  },
+  {
+    name: "fs-uae",
+    machines: FS_UAE_MACHINES,
+    binary() {
+      const found = installed("fs-uae");
+      if (onPath("setpriv")) return found;
+      throw new InputError("fs-uae is driven only on Linux, and needs setpriv, from util-linux, on the PATH.");
+    },
+    start: (_, seconds) => new FsUaeDriver(seconds),
+  },
 ];
 
 /** The words are split at spaces, and no shell sees them. */

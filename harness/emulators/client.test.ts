@@ -1,9 +1,15 @@
+import { chmodSync } from "node:fs";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { Project } from "../../tests/support/project.ts";
 import { adapterFor } from "./adapters.ts";
 import { EmulatorClient } from "./client.ts";
 
 function saying(line) {
-  const client = new EmulatorClient({ command: "echo", args: () => [line] });
+  const client = new EmulatorClient({
+    command: process.execPath,
+    name: "echo",
+    args: () => ["-p", "process.argv[1]", line],
+  });
   onTestFinished(() => client.close());
   return client;
 }
@@ -33,4 +39,12 @@ test("a missing emulator is named, with its package", () => {
   vi.stubEnv("PATH", "");
   expect(() => adapterFor("FS-UAE").binary()).toThrow("apt-get install fs-uae");
   expect(() => adapterFor("./nothing --fast").binary()).toThrow('there is no emulator "./nothing"');
+});
+
+test.skipIf(process.platform === "win32")("FS-UAE without setpriv is not called missing", () => {
+  const project = new Project({ "fs-uae": "" });
+  chmodSync(project.path("fs-uae"), 0o755);
+  onTestFinished(() => void vi.unstubAllEnvs());
+  vi.stubEnv("PATH", project.folder);
+  expect(() => adapterFor("fs-uae").binary()).toThrow("only on Linux, and needs setpriv");
 });

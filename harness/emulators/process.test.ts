@@ -22,7 +22,7 @@ test.each([
 test.skipIf(process.platform !== "linux")("Ctrl-C leaves no process and no folder", async () => {
   const parent = `
     const { EmulatorProcess } = await import("${pathToFileURL(REPOSITORY)}dist/harness/emulators/process.js");
-    const emulator = new EmulatorProcess({ command: "sleep", args: () => ["60"] });
+    const emulator = new EmulatorProcess({ command: process.execPath, args: () => ["-e", "setTimeout(() => {}, 60000)"] });
     console.log(JSON.stringify([emulator.folder, "/proc/" + emulator.pid + "/exe"]));
     process.kill(process.pid, "SIGINT");`;
   const { stdout, signal } = await execa(process.execPath, ["--input-type=module", "-e", parent], { reject: false });

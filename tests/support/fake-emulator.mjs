@@ -14,7 +14,7 @@ const FAULTS = {
 };
 
 process.on("SIGTERM", () => {});
-const child = spawn("sleep", ["60"], { stdio: "inherit" });
+const child = spawn(process.execPath, ["-e", "setTimeout(() => {}, 60000)"], { stdio: "inherit" });
 writeFileSync(`${process.env.TMPDIR}/litter`, "");
 say({ protocol: 1, emulator: "Fake", version: "0", machines: ["spectrum-48k"], can: ["write"] });
 for await (const line of createInterface({ input: process.stdin })) {
