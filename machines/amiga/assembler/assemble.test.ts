@@ -104,6 +104,7 @@ describe("an error gives file, line and cause", () => {
     [' include "exec.i"', "has no include. Build this program with your own assembler"],
     [' incbin "a.raw"', "has no incbin"],
     [" if 1", "this has no endc"],
+    [" mexit\n rts", "this mexit is in no macro"],
     [" endm", "belongs to no if, macro or rept"],
     [" rept 99999999\n endr", "limit of a million lines"],
     [" ds.l $7fffffff", "the count must be"],

@@ -2,6 +2,7 @@
 
 import { InputError } from "../../machine.ts";
 import type { Hunk } from "../media/hunk.ts";
+import { checkNesting } from "./expression.ts";
 import { layOut } from "./layout.ts";
 import { type Fields, operationOf, splitLine } from "./line.ts";
 import { checkCount, Statements } from "./statements.ts";
@@ -20,7 +21,6 @@ interface Line {
 /** An error whose message already starts with its file and line. */
 class PlacedError extends InputError {}
 
-const DEEPEST_NESTING = 64;
 const MOST_LINES = 1_000_000;
 const LONGEST_LINE_CHARACTERS = 10_000;
 
@@ -63,6 +63,7 @@ class Reader {
   readonly statements = new Statements();
   private readonly macros = new Map<string, readonly Line[]>();
   private expansions = 0;
+  private openMacros = 0;
   private linesRead = 0;
   /** Set by `mexit` or `end`, until the macro or the file has been left. */
   private leaving?: string;
@@ -74,7 +75,7 @@ class Reader {
   }
 
   private read(lines: readonly Line[], depth: number): void {
-    if (depth > DEEPEST_NESTING) throw new InputError(`this is past the limit of ${DEEPEST_NESTING} levels of nesting`);
+    checkNesting(depth);
     for (let at = 0; at < lines.length && !this.leaving; at++) {
       try {
         at = this.readLine(lines, at, depth);
@@ -108,6 +109,7 @@ class Reader {
     if (block !== MACRO) this.statements.add({ ...fields, operation: "" }, where);
     if (block) return this.readBlock(block, fields, lines, at, depth);
     if (macro) this.expand(macro, fields, where, depth);
+    else if (operation === "mexit" && this.openMacros === 0) throw new InputError("this mexit is in no macro");
     else if (operation === "end" || operation === "mexit") this.leaving = operation;
     else throw new InputError(`this ${operation} belongs to no if, macro or rept`);
     return at;
@@ -159,7 +161,9 @@ class Reader {
       text: line.text.replace(/\\[\d@#]|\bNARG\b/g, substitute),
       where: `${call}, in ${operation} at ${line.where}`,
     }));
+    this.openMacros++;
     this.read(lines, depth + 1);
+    this.openMacros--;
     if (this.leaving === "mexit") this.leaving = undefined;
   }
 }

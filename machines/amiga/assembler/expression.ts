@@ -21,6 +21,10 @@ const TOKEN = new RegExp(String.raw`${NAME}|[$%@]?\d\w*|\$\w+|${QUOTED}|<<|>>|[<
 const IS_NAME = new RegExp(`^(?:${NAME})$`);
 const DEEPEST_NESTING = 64;
 
+export function checkNesting(depth: number): void {
+  if (depth > DEEPEST_NESTING) throw new InputError(`this is past the limit of ${DEEPEST_NESTING} levels of nesting`);
+}
+
 const truth = (holds: unknown): number => (holds ? -1 : 0);
 
 function divisor(number: number): number {
@@ -109,7 +113,7 @@ export function parseExpression(text: string, names: Names): Expression {
   let at = 0;
 
   function term(depth: number): Expression {
-    if (depth > DEEPEST_NESTING) throw new InputError(`this is past the limit of ${DEEPEST_NESTING} levels of nesting`);
+    checkNesting(depth);
     const token = tokens[at++];
     if (token === undefined) throw new InputError(`a value is missing${text && ` after ${text}`}`);
     if (token === "*" || IS_NAME.test(token)) return names(token);
