@@ -7,11 +7,12 @@ import { strictEqual } from "node:assert";
 import { mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { fileURLToPath, pathToFileURL } from "node:url";
+import { pathToFileURL } from "node:url";
 import { execa } from "execa";
+import { packagePath } from "../harness/package.ts";
 import { checkAuthoring, type Run } from "./check-authoring.ts";
 
-const REPOSITORY = fileURLToPath(new URL("../../", import.meta.url));
+const REPOSITORY = packagePath(".");
 
 const oracle = (power: number): string =>
   `interface Row { x: number }\nexport const square = ({ x }: Row): { y: number } => ({ y: x ** ${power} });\n`;

@@ -1,7 +1,6 @@
 /** Drives Debian's FS-UAE 3.1 with no display, a frame at a time, through its console debugger. */
 
 import { readFileSync, rmSync } from "node:fs";
-import { InputError } from "../../machines/machine.ts";
 import { Unsupported } from "../../machines/remote.ts";
 import type { Rgba } from "../evidence/pictures.ts";
 import { Playback, recording } from "./fs-uae-recording.ts";
@@ -167,19 +166,19 @@ export class FsUae {
 
   /** The last whole frame, 752 by 572. */
   picture(): Promise<Rgba> {
-    if (!this.saved) throw new InputError("FS-UAE was started without pictures.");
+    if (!this.saved) throw new Error("FS-UAE was started without pictures");
     return this.saved.latest(() => this.wake());
-  }
-
-  /** Any command of the debugger's that does not run the machine, such as `r` or `e`, and its reply. */
-  async command(line: string): Promise<string> {
-    this.process.send(`${line}\n`);
-    return (await this.process.receive(PROMPT)).slice(0, -1);
   }
 
   close(): Promise<void> {
     clearInterval(this.waking);
     return this.process.close();
+  }
+
+  /** A command of the debugger's that does not run the machine, and its reply. */
+  private async command(line: string): Promise<string> {
+    this.process.send(`${line}\n`);
+    return (await this.process.receive(PROMPT)).slice(0, -1);
   }
 
   private wake(): void {

@@ -1,4 +1,4 @@
-/** Emulators' pictures are compared in the paper area alone. By now both are in our colours, so this is by index. */
+/** Emulators' pictures are compared in the paper area alone. By now both are in our colours. */
 
 import type { Rectangle } from "../../machines/machine.ts";
 import type { Rgba } from "../evidence/pictures.ts";

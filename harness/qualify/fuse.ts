@@ -4,7 +4,7 @@ import { InputError } from "../../machines/machine.ts";
 import { contendsPort } from "../../machines/spectrum/timing.ts";
 import { type Cycle, TracedZ80 } from "../../machines/z80/traced.ts";
 import type { Register } from "../../machines/z80/z80.ts";
-import type { Suite } from "./suite.ts";
+import type { Tally } from "./tally.ts";
 
 // biome-ignore format: the two register lines of a test
 const REGISTERS: readonly Register[] = [
@@ -78,7 +78,7 @@ function fillMemory(ram: Uint8Array, ...tests: Test[]): Uint8Array {
   return ram;
 }
 
-function runTest(input: Test, expected: Test, suite: Suite): void {
+function runTest(input: Test, expected: Test, tally: Tally): void {
   const z80 = new TracedZ80();
   for (const register of REGISTERS) z80.set(register, input.state[register]!);
   fillMemory(z80.ram, input);
@@ -102,7 +102,7 @@ function runTest(input: Test, expected: Test, suite: Suite): void {
     delete wanted.af;
     delete wanted.wz;
   }
-  suite.compare(
+  tally.compare(
     input.name,
     { ...wanted, events: expected.events.map(withoutR), memoryAgrees: true },
     {
@@ -115,11 +115,11 @@ function runTest(input: Test, expected: Test, suite: Suite): void {
   );
 }
 
-export function runFuseTests(inputText: string, expectedText: string, suite: Suite): void {
+export function runFuseTests(inputText: string, expectedText: string, tally: Tally): void {
   const expectations = new Map(parseTests(expectedText).map((test) => [test.name, test]));
   for (const input of parseTests(inputText)) {
     const expected = expectations.get(input.name);
     if (!expected) throw new InputError(`tests.expected has nothing for the test "${input.name}"`);
-    runTest(input, expected, suite);
+    runTest(input, expected, tally);
   }
 }

@@ -1,7 +1,7 @@
 /** The SingleStepTests 68000 vectors: one instruction each, with every bus cycle in order. */
 
 import { type Cycle, TracedM68000 } from "../../machines/m68000/traced.ts";
-import type { Suite } from "./suite.ts";
+import type { Tally } from "./tally.ts";
 
 // biome-ignore format: SR comes first, since it says which stack pointer is A7
 const REGISTERS = [
@@ -39,7 +39,7 @@ function transactionOf({ kind, clocks, functionCode, address, bits, data }: Cycl
 const comparable = (transaction: Transaction): Transaction =>
   transaction[0] === "re" || transaction[0] === "we" ? transaction.slice(0, ABORTED_FACTS) : transaction;
 
-export function run68000Vectors(vectors: readonly Vector[], suite: Suite): void {
+export function run68000Vectors(vectors: readonly Vector[], tally: Tally): void {
   const cpu = new TracedM68000();
   for (const { name, initial, final, transactions, length } of vectors) {
     cpu.state.fill(0);
@@ -52,7 +52,7 @@ export function run68000Vectors(vectors: readonly Vector[], suite: Suite): void 
     cpu.cycles = [];
     cpu.interpreter.step();
 
-    suite.compare(
+    tally.compare(
       name,
       { transactions: transactions.map(comparable), length, ...final },
       {

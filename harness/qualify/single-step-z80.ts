@@ -3,7 +3,7 @@
 import { After } from "../../machines/z80/state.ts";
 import { type Cycle, TracedZ80 } from "../../machines/z80/traced.ts";
 import type { Register } from "../../machines/z80/z80.ts";
-import type { Suite } from "./suite.ts";
+import type { Tally } from "./tally.ts";
 
 // biome-ignore format: the vectors' own order
 const REGISTERS = [
@@ -41,7 +41,7 @@ function pinsOf({ kind, address, data, refresh }: Cycle): Pins[] {
   }
 }
 
-export function runZ80Vectors(vectors: readonly Vector[], suite: Suite): void {
+export function runZ80Vectors(vectors: readonly Vector[], tally: Tally): void {
   const z80 = new TracedZ80();
   for (const { name, initial, final, cycles, ports } of vectors) {
     for (const register of REGISTERS) z80.set(register, initial[register]);
@@ -53,7 +53,7 @@ export function runZ80Vectors(vectors: readonly Vector[], suite: Suite): void {
     z80.clock = 0;
     z80.step();
 
-    suite.compare(
+    tally.compare(
       name,
       { ...final, cycles, tstates: cycles.length },
       {

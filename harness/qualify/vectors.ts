@@ -8,7 +8,7 @@ import { readText, shown } from "../files.ts";
 import { runFuseTests } from "./fuse.ts";
 import { run68000Vectors } from "./single-step-68000.ts";
 import { runZ80Vectors } from "./single-step-z80.ts";
-import { Suite } from "./suite.ts";
+import { Tally } from "./tally.ts";
 
 const VECTOR_FILE = /\.json(l?)(\.gz)?$/;
 
@@ -27,13 +27,13 @@ function blaming(path: string, work: () => void): void {
   }
 }
 
-type RunFolder = (folder: string, suite: Suite) => void;
+type RunFolder = (folder: string, tally: Tally) => void;
 
-function singleStep<Vector>(run: (vectors: readonly Vector[], suite: Suite) => void): RunFolder {
-  return (folder, suite) => {
+function singleStep<Vector>(run: (vectors: readonly Vector[], tally: Tally) => void): RunFolder {
+  return (folder, tally) => {
     for (const name of readdirSync(folder, { recursive: true, encoding: "utf8" }).sort()) {
       const path = join(folder, name);
-      if (VECTOR_FILE.test(name)) blaming(path, () => run(readVectors(path), suite));
+      if (VECTOR_FILE.test(name)) blaming(path, () => run(readVectors(path), tally));
     }
   };
 }
@@ -41,21 +41,21 @@ function singleStep<Vector>(run: (vectors: readonly Vector[], suite: Suite) => v
 const SUITES: Readonly<Record<string, RunFolder>> = {
   z80: singleStep(runZ80Vectors),
   m68000: singleStep(run68000Vectors),
-  fuse(folder, suite) {
+  fuse(folder, tally) {
     const [inputs, expected] = ["tests.in", "tests.expected"].map((name) => readText(join(folder, name)));
-    blaming(folder, () => runFuseTests(inputs!, expected!, suite));
+    blaming(folder, () => runFuseTests(inputs!, expected!, tally));
   },
 };
 
-export function qualifyVectors(root: string): Suite[] {
+export function qualifyVectors(root: string): Tally[] {
   const present = Object.entries(SUITES).filter(([name]) => existsSync(join(root, name)));
   if (present.length === 0) {
     throw new InputError(`${root}: found none of the folders ${Object.keys(SUITES).join("/, ")}/ here.`);
   }
   return present.map(([name, run]) => {
-    const suite = new Suite(name);
-    run(join(root, name), suite);
-    if (suite.passed + suite.failed === 0) throw new InputError(`${join(root, name)}: found no vectors here.`);
-    return suite;
+    const tally = new Tally(name);
+    run(join(root, name), tally);
+    if (tally.passed + tally.failed === 0) throw new InputError(`${join(root, name)}: found no vectors here.`);
+    return tally;
   });
 }

@@ -54,7 +54,7 @@ function painted(grid: readonly number[][], piece: Piece): number[][] {
 }
 
 /** There is no gravity here: a script moves each piece while it is clear of the others, and then drops it. */
-export class Game {
+class Game {
   well = emptyRows(ROWS);
   score = 0;
   lines = 0;

@@ -3,8 +3,8 @@
 import fc from "fast-check";
 import { execute, initially, plain, Stops } from "./blitz-evaluator.ts";
 
-export const NUMBERS = ["b1", "b2", "w1", "w2", "l1", "l2", "q1", "q2"];
-export const STRINGS = ["s1$", "s2$"];
+const NUMBERS = ["b1", "b2", "w1", "w2", "l1", "l2", "q1", "q2"];
+const STRINGS = ["s1$", "s2$"];
 
 const LEVELS = [
   ["AND", "OR", "EOR"],
@@ -92,7 +92,7 @@ export const statement = fc.oneof(
 );
 
 /** With only the brackets that the precedence calls for. */
-export function written(node, loosest = 0) {
+function written(node, loosest = 0) {
   if ("text" in node) return `"${node.text}"`;
   if (node.call) return `${node.call}(${node.args.map((arg) => written(arg)).join()})`;
   if (node.prefix === "NOT") return `(NOT ${written(node.operand)})`;
@@ -103,7 +103,7 @@ export function written(node, loosest = 0) {
   return level < loosest ? `(${both})` : both;
 }
 
-export function writtenStatement(node) {
+function writtenStatement(node) {
   if (node.assign) return `${node.assign}=${written(node.value)}`;
   if (node.if) return `If ${written(node.if)} Then ${writtenStatement(node.yes)} Else ${writtenStatement(node.no)}`;
   if (node.for)

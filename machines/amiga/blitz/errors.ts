@@ -14,6 +14,9 @@ export function lacking(source: SourceLine, what: string): never {
 export const notSupported = (source: SourceLine, what: string): never =>
   lacking(source, `Peekproof's Blitz compiler does not support ${what}`);
 
+export const unknownCommand = (source: SourceLine, name: string): never =>
+  lacking(source, `${name} is not a command that Peekproof's Blitz compiler has`);
+
 /** What a program returns to the shell after an error: AmigaDOS's RETURN_FAIL. */
 export const FAILURE_CODE = 20;
 

@@ -5,7 +5,7 @@ import { InputError } from "../../machine.ts";
 
 export const BLOCK_BYTES = 512;
 export const BLOCKS_PER_CYLINDER = 2 * 11;
-export const CYLINDERS = 80;
+const CYLINDERS = 80;
 export const DISK_BYTES = CYLINDERS * BLOCKS_PER_CYLINDER * BLOCK_BYTES;
 const CYLINDER_BYTES = BLOCKS_PER_CYLINDER * BLOCK_BYTES;
 /** A drive's head can step a little past the last cylinder, and some disks use that. */

@@ -1,8 +1,7 @@
 /** Labels, which may be used before they are set. */
 
 import type { SourceLine } from "../../../machine.ts";
-import { refuse } from "../errors.ts";
-import { unknownCommand } from "../parser/statements.ts";
+import { refuse, unknownCommand } from "../errors.ts";
 import type { Label, Procedure } from "./checked.ts";
 
 /** The part of the program that a statement is in. */

@@ -1,8 +1,7 @@
 /** Checks statements, and carries out those that only instruct the compiler. */
 
 import type { SourceLine } from "../../../machine.ts";
-import { notSupported } from "../errors.ts";
-import { unknownCommand } from "../parser/statements.ts";
+import { notSupported, unknownCommand } from "../errors.ts";
 import type { Block, CommandUse, Expression, Reference, Statement } from "../parser/syntax.ts";
 import { bytesIn, describeType, isPrimitive, type Primitive, QUICK_ONE } from "../types.ts";
 import type { Checked, Label, Operation, Place, Procedure, Site, Step, Steps, Value } from "./checked.ts";

@@ -1,8 +1,7 @@
 /** Parses statements and the blocks that they open. */
 
-import type { SourceLine } from "../../../machine.ts";
 import { isCommand, isLackingCommand } from "../commands.ts";
-import { lacking, notSupported, refuse } from "../errors.ts";
+import { notSupported, refuse, unknownCommand } from "../errors.ts";
 import {
   bracketedIndex,
   commandName,
@@ -36,9 +35,6 @@ const OPENERS = new Map(
     "end newtype": "NEWTYPE",
   }),
 );
-
-export const unknownCommand = (source: SourceLine, name: string): never =>
-  lacking(source, `${name} is not a command that Peekproof's Blitz compiler has`);
 
 class Parser {
   /** Inside an If that ends with its line. */

@@ -24,7 +24,7 @@ export interface Note {
   readonly last: Token;
 }
 
-export const DEEPEST_NESTING = 64;
+const DEEPEST_NESTING = 64;
 const LONGEST_LINE_CHARACTERS = 2000;
 const MOST_TOKENS = 250_000;
 

@@ -2,8 +2,8 @@ import { isDeepStrictEqual } from "node:util";
 
 const FAILURES_SHOWN = 10;
 
-/** The tally for one set of vectors. */
-export class Suite {
+/** How one suite of vectors has fared. */
+export class Tally {
   passed = 0;
   failed = 0;
   readonly skipped = 0;
