@@ -2,9 +2,11 @@
 
 import { InputError } from "../../machine.ts";
 import type { Hunk } from "../media/hunk.ts";
+import { checkNesting } from "./expression.ts";
 import { layOut } from "./layout.ts";
 import { type Fields, operationOf, splitLine } from "./line.ts";
 import { checkCount, Statements } from "./statements.ts";
+import type { Lookup } from "./symbols.ts";
 
 export interface Listing {
   readonly name: string;
@@ -19,7 +21,6 @@ interface Line {
 /** An error whose message already starts with its file and line. */
 class PlacedError extends InputError {}
 
-const DEEPEST_NESTING = 64;
 const MOST_LINES = 1_000_000;
 const LONGEST_LINE_CHARACTERS = 10_000;
 
@@ -62,6 +63,7 @@ class Reader {
   readonly statements = new Statements();
   private readonly macros = new Map<string, readonly Line[]>();
   private expansions = 0;
+  private openMacros = 0;
   private linesRead = 0;
   /** Set by `mexit` or `end`, until the macro or the file has been left. */
   private leaving?: string;
@@ -73,7 +75,7 @@ class Reader {
   }
 
   private read(lines: readonly Line[], depth: number): void {
-    if (depth > DEEPEST_NESTING) throw new InputError(`this is past the limit of ${DEEPEST_NESTING} levels of nesting`);
+    checkNesting(depth);
     for (let at = 0; at < lines.length && !this.leaving; at++) {
       try {
         at = this.readLine(lines, at, depth);
@@ -107,6 +109,7 @@ class Reader {
     if (block !== MACRO) this.statements.add({ ...fields, operation: "" }, where);
     if (block) return this.readBlock(block, fields, lines, at, depth);
     if (macro) this.expand(macro, fields, where, depth);
+    else if (operation === "mexit" && this.openMacros === 0) throw new InputError("this mexit is in no macro");
     else if (operation === "end" || operation === "mexit") this.leaving = operation;
     else throw new InputError(`this ${operation} belongs to no if, macro or rept`);
     return at;
@@ -158,18 +161,31 @@ class Reader {
       text: line.text.replace(/\\[\d@#]|\bNARG\b/g, substitute),
       where: `${call}, in ${operation} at ${line.where}`,
     }));
+    this.openMacros++;
     this.read(lines, depth + 1);
+    this.openMacros--;
     if (this.leaving === "mexit") this.leaving = undefined;
   }
 }
 
-/** The files, in order, as one program. Execution starts at the first hunk. */
-export function assemble(files: readonly Listing[]): Hunk[] {
+/** A part of a program, for a linker to join to others. */
+export interface Unit {
+  readonly hunks: Hunk[];
+  readonly lookUp: Lookup;
+}
+
+/** The files, in order, as one unit. A name that they do not define is looked up `outside`. */
+export function assembleUnit(files: readonly Listing[], outside: Lookup): Unit {
   const reader = new Reader();
   for (const file of files) reader.readFile(file);
   const { sections, symbols } = reader.statements;
-  symbols.placed = true;
-  const hunks = layOut(sections);
+  symbols.place(outside);
+  return { hunks: layOut(sections), lookUp: symbols.lookUp };
+}
+
+/** The files, in order, as one program. Execution starts at the first hunk. */
+export function assemble(files: readonly Listing[]): Hunk[] {
+  const { hunks } = assembleUnit(files, () => undefined);
   if (!hunks[0]?.data.length) {
     const cause = hunks.some(({ data }) => data.length) ? "the first section, where a program starts, has" : "there is";
     throw new InputError(`${files.map(({ name }) => name).join(", ")}: ${cause} no code.`);
