@@ -2,7 +2,6 @@
 
 import type { Monitor, MonitorLimits } from "./monitor.ts";
 import type { LineTrace, Outline } from "./outline.ts";
-
 import type { RemoteModel } from "./remote.ts";
 
 export type * from "./monitor.ts";
@@ -166,6 +165,8 @@ export interface Machine<Snapshot = unknown> {
   glyphs(): Glyphs;
   save(): Snapshot;
   restore(snapshot: Snapshot): void;
+  /** Lets `explore` run frames, in which no line is counted, and then puts everything back. */
+  lookAhead?<Result>(explore: () => Result): Result;
 }
 
 /** Gives a machine at frame 0 of a program. The machine that it gave before may no longer be used. */
@@ -199,6 +200,8 @@ export interface Model {
   /** Whole numbers that the hardware holds where no address shows them, named as in `sound.edges`. */
   readonly readings?: readonly string[];
   readonly textRows: number;
+  /** Matches a character that `readText` gives for a drawing. Absent where a drawing is read as blank. */
+  readonly drawingMark?: RegExp;
   readonly keyboard: Keyboard;
   readonly listingExtensions: readonly string[];
   /** Set where a comment is no part of the program. A byte that is not UTF-8 then comes to `build`, as U+FFFD. */

@@ -34,7 +34,7 @@ export type Action = Readonly<
   | { do: "expect"; that: Condition }
   | { do: "until"; that: Condition; after: number; within: number }
   | { do: "always"; that: Condition; for: number }
-  | { do: "screen"; shows?: string; hides?: string; row?: number; within: number }
+  | { do: "screen"; shows?: string; hides?: string; row?: number; within: number; for?: number }
   | ({ do: "screenshot"; name: string; oracle?: string; reference?: Reference } & Framing)
   | MonitorAction
   | { do: "check"; oracle: string }

@@ -204,7 +204,13 @@ const STEP_SCHEMAS = {
   always: keys({ that: text, for: duration }),
   screen: shorthand(
     "shows",
-    keys({ shows: text.optional(), hides: text.optional(), row: integer().optional(), within: duration.optional() }),
+    keys({
+      shows: text.optional(),
+      hides: text.optional(),
+      row: integer().optional(),
+      within: duration.optional(),
+      for: duration.optional(),
+    }),
   ),
   screenshot: shorthand(
     "name",

@@ -123,14 +123,16 @@ class StepPlanner {
       return { do: "until", that: this.condition(written.that, true), after, within };
     },
     always: (written) => ({ do: "always", that: this.condition(written.that, true), for: this.frames(written.for, 1) }),
-    screen: ({ shows, hides, row, within }) => {
+    screen: ({ shows, hides, row, within, for: lasting }) => {
       const { textRows } = this.setting.model;
       const words = [shows, hides].filter((each) => each !== undefined);
       if (words.length === 0 || words.some((each) => !each.trim()))
         throw new InputError("a screen step needs words that it `shows` or `hides`");
       for (const each of words) this.setting.model.checkReadable(each);
       if (row !== undefined && row >= textRows) throw new InputError(`the screen's rows are 0 to ${textRows - 1}`);
-      return { do: "screen", shows, hides, row, within: this.patience(within) };
+      if (lasting && !hides) throw new InputError("`for` is how long words stay off the screen, so it needs `hides`");
+      const gone = lasting ? this.frames(lasting) : undefined;
+      return { do: "screen", shows, hides, row, within: this.patience(within), for: gone };
     },
     screenshot: ({ name, oracle, reference, region, mask }) => {
       const { model } = this.setting;

@@ -92,6 +92,7 @@ class Visit implements Elsewhere {
         plan.kind === "control"
           ? link.fail(new Unsupported(`${adapter} cannot go back, to shrink a generated row`))
           : link.fail(new EmulatorFailure(`a generated row failed on ${adapter}, which cannot go back to shrink it`)),
+      lookAhead: undefined,
       swappedRam: undefined,
       untold: machine.untold,
     };

@@ -15,7 +15,7 @@ import { type Probe, probeKey } from "../case/terms.ts";
 import { type Block, followsObserver, isSet } from "../observe/block.ts";
 import { outsideRam, placeText } from "../observe/location.ts";
 import { DisplayView, RasterView, type View } from "../observe/view.ts";
-import type { BlockRequest, Contents, Listener, Sighting, Witness } from "../observe/witness.ts";
+import type { BlockRequest, Contents, Listener, Relapse, Sighting, Witness } from "../observe/witness.ts";
 import type { Input, RowSummary, Sample, StepRecord, TimedEvent, ViewRecord } from "./format.ts";
 import { fromHex } from "./hex.ts";
 import type { Rgba } from "./pictures.ts";
@@ -207,12 +207,13 @@ export class RecordedWitness implements Witness {
     return view;
   }
 
-  awaitView(accept: (view: View) => boolean, limit: number): View {
+  /** A record has only the last view, so only a replay can check that no relapse followed it. */
+  awaitView(accept: (view: View) => boolean, limit: number, relapse?: Relapse): View {
     const frame = this.step.view?.frame ?? limit;
-    this.passTo(Math.min(frame, limit));
+    this.passTo(Math.min(frame, limit + (relapse?.frames ?? 0)));
     const view = this.view();
-    if (frame !== (accept(view) ? this.frame : limit))
-      this.object(`cannot have stopped watching the screen at frame ${frame}`);
+    const couldStop = frame > limit ? frame === this.frame && relapse!.isIn(view) : frame === limit || accept(view);
+    if (!couldStop) this.object(`cannot have stopped watching the screen at frame ${frame}`);
     return view;
   }
 

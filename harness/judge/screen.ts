@@ -9,6 +9,9 @@ import type { Hearing } from "./hearing.ts";
 import { judgePixels } from "./pixels.ts";
 import { wholeWords } from "./words.ts";
 
+/** In frames. It is longer than a slow redraw, and than the dark half of a blink. */
+const DEFAULT_GONE_FOR = 50;
+
 function withWholeNumbers(text: string, row: number, rows: readonly string[]): string {
   const before = /^\d/.test(text) ? /\d*$/.exec(rows[row - 1] ?? "")![0] : "";
   const after = /\d$/.test(text) ? /^\d*/.exec(rows[row + 1] ?? "")![0] : "";
@@ -21,23 +24,55 @@ function isOn(words: string, lines: readonly string[], rows: readonly string[], 
   return (row === undefined ? [...lines, rows.join("")] : [rows[row] ?? ""]).some((text) => pattern.test(text));
 }
 
+const hasWords = (view: View, words: string, row?: number): boolean => isOn(words, view.rows(), view.rows(), row);
+
 /** A number may run on too, and half of one is not shown. */
 export const isShown = (words: string, rows: readonly string[], row: number | undefined): boolean =>
   isOn(words, rows.map(withWholeNumbers), rows, row);
 
-export function judgeScreen({ witness, entry }: Hearing, { shows, hides, row, within }: ActionOf<"screen">): void {
+/** Whether `words` would have been read from this step's view, had they been in it. */
+function areLegible({ plan, entry, journal }: Hearing, words: string, row: number | undefined): boolean {
+  const { drawingMark } = plan.model;
+  const rows = entry.view!.rows();
+  const isAllText = drawingMark && !drawingMark.test(row === undefined ? rows.join("") : (rows[row] ?? ""));
+  const waitedForThemToGo = entry.view!.frame > entry.from;
+  return isAllText || waitedForThemToGo || journal.some(({ view }) => view && hasWords(view, words));
+}
+
+export function judgeScreen(hearing: Hearing, action: ActionOf<"screen">): void {
+  const { witness, entry } = hearing;
+  const { shows, hides, row, within, for: frames = DEFAULT_GONE_FOR } = action;
+  const limit = entry.from + within;
+  const relapse = hides === undefined ? undefined : { frames, isIn: (view: View) => hasWords(view, hides, row) };
   const complaint = (view: View): string | undefined => {
-    const rows = view.rows();
-    if (shows !== undefined && !isShown(shows, rows, row)) return `did not show "${shows}"`;
+    if (shows !== undefined && !isShown(shows, view.rows(), row)) return `did not show "${shows}"`;
     if (hides !== undefined && !view.hasPicture) return `had no picture, to show that "${hides}" had gone,`;
-    return hides !== undefined && isOn(hides, rows, rows, row) ? `still showed "${hides}"` : undefined;
+    return relapse?.isIn(view) ? `still showed "${hides}"` : undefined;
   };
 
-  const view = witness.awaitView((each) => !complaint(each), entry.from + within);
+  const view = witness.awaitView((each) => !complaint(each), limit, relapse);
   entry.view = view;
+  const where = row === undefined ? "the screen" : `row ${row}`;
+  if (view.frame > limit) {
+    throw new Failure("unmet", `${where} showed "${hides}" again after ${view.frame - entry.from} frames`, {
+      details: [
+        `Words must stay off for ${frames} frames, so that a redraw is not taken for their going. \`for\` sets that`,
+      ],
+    });
+  }
   const unmet = complaint(view);
-  if (unmet)
-    throw new Failure("unmet", `${row === undefined ? "the screen" : `row ${row}`} ${unmet} after ${within} frames`);
+  if (unmet) throw new Failure("unmet", `${where} ${unmet} after ${within} frames`);
+  if (hides !== undefined && shows === undefined && !areLegible(hearing, hides, row)) {
+    throw new Failure(
+      "error",
+      `"${hides}" has not been read in this run, so ${where} may have it in unreadable lettering`,
+      {
+        details: [
+          "Have an earlier step show it, or give this one a `shows` of other words in the same lettering, or use a screenshot",
+        ],
+      },
+    );
+  }
 }
 
 function judgeReference({ witness, entry }: Hearing, action: ActionOf<"screenshot">, actual: Rgba): void {

@@ -31,6 +31,12 @@ export interface BlockRequest {
   readonly input?: Block;
 }
 
+/** What must not be seen in the `frames` after a view is accepted. */
+export interface Relapse {
+  readonly frames: number;
+  isIn(view: View): boolean;
+}
+
 /** Told of what happens during a step. `event` may throw, to end the run there. */
 export interface Listener {
   input(input: Input): void;
@@ -71,8 +77,11 @@ export interface Witness {
   whyIncomplete(request: BlockRequest): string | undefined;
   /** The screen now. For a screenshot, `name` tells a record which picture it kept. */
   view(name?: string): View;
-  /** The first view that is accepted, or else the one at `limit`. */
-  awaitView(accept: (view: View) => boolean, limit: number): View;
+  /**
+   * The first view that is accepted with no relapse to come. Or else the one at `limit`, or the relapse that spoils it.
+   * Looking for a relapse takes no time.
+   */
+  awaitView(accept: (view: View) => boolean, limit: number, relapse?: Relapse): View;
   /** All that the serial port has sent, when that is first accepted, or else at `limit`. */
   awaitSerial(accept: (text: string) => boolean, limit: number): string;
   awaitEvent(limit: number): void;

@@ -20,10 +20,20 @@ import { pastFrameLimit } from "../limits.ts";
 import { type Block, cleared, isIntact, isSet } from "../observe/block.ts";
 import { placeText } from "../observe/location.ts";
 import { DisplayView, type View } from "../observe/view.ts";
-import type { BlockRequest, Contents, Listener, Sighting, Witness } from "../observe/witness.ts";
+import type { BlockRequest, Contents, Listener, Relapse, Sighting, Witness } from "../observe/witness.ts";
 import { addressText } from "../report/events.ts";
 import { Locator } from "./locator.ts";
 import { type Origin, referenceView } from "./reference.ts";
+
+/** Does not repeat `test` on a display that has just failed it. Comparing displays is far quicker than reading them. */
+function forNewDisplays(test: (view: View) => boolean): (view: DisplayView) => boolean {
+  let last: Uint8Array | undefined;
+  return (view) => {
+    if (last && Buffer.compare(view.display, last) === 0) return false;
+    last = view.display;
+    return test(view);
+  };
+}
 
 export class LiveWitness implements Witness {
   frame = 0;
@@ -35,6 +45,8 @@ export class LiveWitness implements Witness {
   private readonly locator: Locator;
   /** The view of this frame, for the steps that share it. */
   private present: DisplayView | undefined;
+  /** Whether the CPU stands where a step has run it to. What the screen holds there is no accident of timing. */
+  private atChosenMoment = false;
 
   constructor(
     private readonly model: Model,
@@ -90,6 +102,7 @@ export class LiveWitness implements Witness {
       while (this.frame < limit) {
         this.beforeFrame();
         const { done, value } = asFailure(() => frames.next());
+        this.atChosenMoment = done === true && value !== undefined && errand.do !== "assign";
         if (done) return value === undefined ? undefined : { ...this.look(), tstates: value };
         this.afterFrame(value);
       }
@@ -158,16 +171,14 @@ export class LiveWitness implements Witness {
     return this.present;
   }
 
-  awaitView(accept: (view: View) => boolean, limit: number): View {
-    let refused: DisplayView | undefined;
-    const accepted = this.poll(limit, () => {
-      const view = this.view();
-      // Comparing displays is far quicker than reading their text.
-      if (refused && Buffer.compare(view.display, refused.display) === 0) return undefined;
-      refused = view;
-      return accept(view) ? view : undefined;
-    });
-    return accepted ?? this.view();
+  awaitView(accept: (view: View) => boolean, limit: number, relapse?: Relapse): View {
+    for (;;) {
+      const accepts = forNewDisplays(accept);
+      const view = this.poll(limit, () => (accepts(this.view()) ? this.view() : undefined));
+      const relapseFrame = view && relapse && this.foresee(relapse);
+      if (relapseFrame === undefined) return this.view();
+      this.passTo(relapseFrame);
+    }
   }
 
   awaitSerial(accept: (text: string) => boolean, limit: number): string {
@@ -207,6 +218,20 @@ export class LiveWitness implements Witness {
     throw new Failure("error", "this emulator cannot be stopped between instructions, which the step needs");
   }
 
+  /** The frame of a relapse, if one is to come. Another emulator cannot look ahead. */
+  private foresee({ frames, isIn }: Relapse): number | undefined {
+    const { model, machine } = this;
+    if (this.atChosenMoment) return undefined;
+    return machine.lookAhead?.(() => {
+      const relapses = forNewDisplays(isIn);
+      for (let frame = this.frame + 1; frame <= this.frame + frames; frame++) {
+        machine.runFrame();
+        if (relapses(DisplayView.of(model, machine, frame))) return frame;
+      }
+      return undefined;
+    });
+  }
+
   private runFrame(): void {
     this.beforeFrame();
     this.afterFrame(this.machine.runFrame());
@@ -214,6 +239,7 @@ export class LiveWitness implements Witness {
 
   private beforeFrame(): void {
     if (this.frame >= this.frameLimit) throw pastFrameLimit(this.frameLimit);
+    this.atChosenMoment = false;
     this.present = undefined;
   }
 

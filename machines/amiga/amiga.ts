@@ -88,6 +88,16 @@ export class Amiga extends Command implements Machine<AmigaSnapshot> {
     this.loaded = snapshot.loaded;
   }
 
+  lookAhead<Result>(explore: () => Result): Result {
+    const snapshot = this.save();
+    const { onInstruction } = this.board;
+    this.board.onInstruction = undefined;
+    const result = explore();
+    this.board.onInstruction = onInstruction;
+    this.restore(snapshot);
+    return result;
+  }
+
   private *untilIdle(leastFrames: number, mostFrames: number): Iterable<readonly string[]> {
     const { cpu, devices } = this.board;
     for (let frame = 0; frame < mostFrames; frame++) {

@@ -79,6 +79,12 @@ export class PoweredOn implements Machine<AmigaSnapshot> {
   restore(snapshot: AmigaSnapshot): void {
     this.touched().restore(snapshot);
   }
+  lookAhead<Result>(explore: () => Result): Result {
+    const { frame } = this;
+    const result = this.touched().lookAhead(explore);
+    this.frame = frame;
+    return result;
+  }
 
   // A disk has no symbols and no language.
   variable(): undefined {}

@@ -5,6 +5,9 @@ export const CELL_PIXELS = 8;
 /** What a cell that matches no glyph is read as. */
 export const UNREADABLE = "\ufffd";
 
+/** That, a graphic or a UDG, of which a program can make letters of its own. Unicode has them all past U+2400. */
+export const DRAWING_MARK = /[\u2400-\u{10ffff}]/u;
+
 const HEX = Array.from({ length: 256 }, (_, byte) => byte.toString(16).padStart(2, "0"));
 
 export function shapeAt(memory: Uint8Array, address: number, invert = 0): string {

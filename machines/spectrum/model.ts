@@ -9,6 +9,7 @@ import {
 } from "../sinclair/basic/listing.ts";
 import { outline } from "../sinclair/basic/outline.ts";
 import { REGISTERS } from "../sinclair/monitor/registers.ts";
+import { DRAWING_MARK } from "../sinclair/shapes.ts";
 import { BANK_REGIONS } from "./banks.ts";
 import { TARGET, TARGET_128K } from "./basic/listing.ts";
 import { reloader } from "./basic/reload.ts";
@@ -66,6 +67,7 @@ const spectrumWith = (hardware: Hardware, fittings: Fittings): Model => ({
   paper: PAPER,
   readings: Object.keys(readingsOf(hardware)),
   textRows: TEXT_ROWS,
+  drawingMark: DRAWING_MARK,
   keyboard: { hold: HOLD_FRAMES, gap: GAP_FRAMES, chord: (name) => chordWith(fittings.joystick, name), checkTypeable },
   listingExtensions: [".bas", ".txt"],
   mediaExtensions: MEDIA_EXTENSIONS,

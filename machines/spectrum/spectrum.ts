@@ -114,4 +114,8 @@ export class Spectrum implements Machine<SpectrumSnapshot> {
     this.untold = snapshot.untold;
     this.monitor.state = snapshot.monitor;
   }
+
+  lookAhead<Result>(explore: () => Result): Result {
+    return this.monitor.lookAhead(explore);
+  }
 }

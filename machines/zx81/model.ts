@@ -9,6 +9,7 @@ import {
 } from "../sinclair/basic/listing.ts";
 import { outline } from "../sinclair/basic/outline.ts";
 import { REGISTERS } from "../sinclair/monitor/registers.ts";
+import { DRAWING_MARK } from "../sinclair/shapes.ts";
 import { charactersOf } from "./basic/characters.ts";
 import { targetWith } from "./basic/listing.ts";
 import { describeReport, ENDING_CODES, REPORT_CODES } from "./basic/reports.ts";
@@ -87,6 +88,7 @@ function model(name: string, fittings: Fittings): Model {
     monitor: MONITOR_LIMITS,
     paper: PAPER,
     textRows: TEXT_ROWS,
+    drawingMark: DRAWING_MARK,
     keyboard: { hold: HOLD_FRAMES, gap: GAP_FRAMES, chord: (key) => KEYBOARD.chord(key), checkTypeable },
     listingExtensions: [".bas", ".txt", ".b81"],
     mediaExtensions: [".p", ".81", ".p81"],

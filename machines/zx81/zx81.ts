@@ -111,4 +111,8 @@ export class Zx81 implements Machine<Zx81Snapshot> {
     this.stopped = snapshot.stopped;
     this.monitor.state = snapshot.monitor;
   }
+
+  lookAhead<Result>(explore: () => Result): Result {
+    return this.monitor.lookAhead(explore);
+  }
 }

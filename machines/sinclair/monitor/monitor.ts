@@ -45,10 +45,19 @@ export class SinclairMonitor implements Monitor {
   /** Looks at the machine as it will be once the program has the CPU again. */
   asProgram<Result>(look: () => Result): Result {
     if (!this.isLent) return look();
-    const { machine } = this.host;
+    return this.lookAhead(() => {
+      this.handBack();
+      return look();
+    });
+  }
+
+  lookAhead<Result>(explore: () => Result): Result {
+    const { machine, z80 } = this.host;
     const snapshot = machine.save();
-    this.handBack();
-    const result = look();
+    const { tellsListeners } = z80;
+    z80.tellsListeners = false;
+    const result = explore();
+    z80.tellsListeners = tellsListeners;
     machine.restore(snapshot);
     return result;
   }
