@@ -79,11 +79,14 @@ describe.each([
   });
 });
 
-test.each(["spectrum-48k", "zx81-1k"])("on the %s, set and gosub work once the program has ended", (machine) => {
-  const steps = `steps:\n- report: 9\n- set: { X: 4, A$: HELLO }\n- gosub: 100\n- gosub: 100\n- expect: vars.X == 14\n- screen: HELLO`;
-  const listing = "10 STOP\n100 LET X=X+LEN A$\n110 PRINT A$\n120 RETURN";
-  expect(outcome(listing, steps, machine)).toBe("passed");
-});
+test.each(["spectrum-48k", "spectrum-128k", "zx81-1k"])(
+  "on the %s, set and gosub work once the program has ended",
+  (machine) => {
+    const steps = `steps:\n- report: 9\n- set: { X: 4, A$: HELLO }\n- gosub: 100\n- gosub: 100\n- expect: vars.X == 14\n- screen: HELLO`;
+    const listing = "10 STOP\n100 LET X=X+LEN A$\n110 PRINT A$\n120 RETURN";
+    expect(outcome(listing, steps, machine)).toBe("passed");
+  },
+);
 
 test("a gosub between the statements of a line, after a THEN or in a loop leaves the program on its way", () => {
   const listing =

@@ -1,5 +1,6 @@
 /** The 128K's first ROM, which holds the menu, the editor and the 128's own interpreter. */
 
+import { wordBytes } from "../words.ts";
 import type { Board } from "./board.ts";
 import { BANK_BYTES } from "./layout.ts";
 import { Page, TOP_START } from "./paging.ts";
@@ -11,12 +12,36 @@ export const EditorVariable = { SWAP: 0x5b00, SYNRET: 0x5b8b, TSTACK: 0x5bff } a
 const SWAP_CODE = [0xf5, 0xc5, 0x01, 0xfd, 0x7f];
 
 /** BIT 5,(HL) and JR Z, in the loop that waits for a key under a report, and in the one for the menu and the editor. */
-const KEY_LOOPS = [0x25e3, 0x25e5, 0x3683, 0x3685];
+const REPORT_LOOP = [0x25e3, 0x25e5];
+const KEY_LOOPS = [...REPORT_LOOP, 0x3683, 0x3685];
+
+/** In the BASIC ROM. */
+const CLS_LOWER = 0x0d6e;
+/** Where the ROM leaves the editor's stack and bank, and runs a command that it has checked. */
+const RUN_COMMAND = 0x02f4;
+const NO_ERROR = 0xff;
 
 export const editorRomIsPaged = ({ paging }: Board): boolean => !(paging.port & Page.basicRom);
 
 export const editorAwaitsKey = (board: Board): boolean =>
   editorRomIsPaged(board) && KEY_LOOPS.includes(board.z80.get("pc"));
+
+/**
+ * If the ROM waits under a report, makes it run its edit line, which is then empty. A key would instead bring the menu or
+ * the editor, and either wipes the screen.
+ */
+export function runEmptyCommand(board: Board): boolean {
+  const { z80 } = board;
+  if (!editorRomIsPaged(board) || !REPORT_LOOP.includes(z80.get("pc"))) return false;
+  // IY points at ERR NR, which the check of a command would have cleared.
+  board.write(z80.get("iy"), [NO_ERROR]);
+  // SWAP changes ROMs and returns, so each of these returns to the next.
+  const stack = [CLS_LOWER, EditorVariable.SWAP, RUN_COMMAND].flatMap(wordBytes);
+  z80.set("sp", z80.get("sp") - stack.length);
+  board.write(z80.get("sp"), stack);
+  z80.set("pc", EditorVariable.SWAP);
+  return true;
+}
 
 /** Whether it is the firmware that has paged out the BASIC ROM or bank 0. It moves to its own stack to do the second. */
 export function firmwareHasPaged(board: Board): boolean {

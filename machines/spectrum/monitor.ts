@@ -9,7 +9,7 @@ import { onDemand } from "../z80/write-watch.ts";
 import { VARIABLE_CODES } from "./basic/escapes.ts";
 import type { Board } from "./board.ts";
 import { generateSpectrumCore } from "./core.ts";
-import { editorRomIsPaged, firmwareHasPaged } from "./editor128.ts";
+import { editorRomIsPaged, firmwareHasPaged, runEmptyCommand } from "./editor128.ts";
 import { Page } from "./paging.ts";
 import { awaitsKey, DIRECT_COMMAND, SystemVariable, storedLines } from "./system.ts";
 
@@ -54,10 +54,13 @@ function basicOf(board: Board): Basic {
     betweenStatements: at(["loop", "return"]),
     beforeStatement: at(["loop"]),
     isIdle: () => awaitsKey(board) || (z80.get("halted") !== 0 && z80.get("pc") === PAUSE_WAIT),
+    runEmptyCommand: () => runEmptyCommand(board),
     isOver() {
       if (!awaitsKey(board) || memory[Variable.FLAGX]! & INPUT_MODE) return false;
       if (editorRomIsPaged(board))
-        throw new InputError("the program has ended, and a gosub cannot be typed into the 128K's editor");
+        throw new InputError(
+          "a gosub cannot start from the 128K's menu or editor. Press no key after the program's report",
+        );
       // "scroll?" also waits for a key, but with errors still going to where reports are watched for.
       const editing = !z80.isWatched(board.word(board.word(Variable.ERR_SP)));
       return editing && board.word(Variable.WORKSP) - board.word(Variable.E_LINE) === EMPTY_LINE_BYTES;

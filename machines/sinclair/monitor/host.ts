@@ -21,6 +21,8 @@ export interface Basic {
   alignWithStatement?(): void;
   /** Whether the ROM only waits, for a key or for time to pass. Variables can then be moved too. */
   isIdle(): boolean;
+  /** Where a program that is over can be given a statement without typing: does so, and tells if it has. */
+  runEmptyCommand?(): boolean;
   /** Whether the program is over, and the editor waits with an empty line. */
   isOver(): boolean;
   /** Does what GO SUB does. Gives the moment at which its RETURN has been obeyed. */

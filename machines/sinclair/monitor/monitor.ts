@@ -205,7 +205,7 @@ export class SinclairMonitor implements Monitor {
     // A program that is over has no next statement, so one that does nothing is typed.
     let keys: Iterator<readonly string[]> | undefined;
     const type = (): boolean => {
-      if (!keys && basic.isOver()) keys = machine.type("REM\n")[Symbol.iterator]();
+      if (!keys && !basic.runEmptyCommand?.() && basic.isOver()) keys = machine.type("REM\n")[Symbol.iterator]();
       if (keys) machine.holdKeys(keys.next().value ?? []);
       return false;
     };
