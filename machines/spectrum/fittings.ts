@@ -9,7 +9,7 @@ export interface Fittings {
   /** Where a raw binary is loaded, and where it starts. */
   readonly origin?: number;
   readonly entry?: number;
-  /** A tape that starts itself is held where its last block ends, and does not run for the rest of that frame. */
+  /** A tape's program is held where its last block ends, and does not run for the rest of that frame. */
   readonly held?: boolean;
 }
 

@@ -71,7 +71,7 @@ interface Ending {
 }
 
 /** Plays each block that is asked for, until the tape ends or says to stop, and goes back to where the last one ended. */
-function playTape(board: Board, held = false): Ending {
+function playTape(board: Board, held: boolean): Ending {
   const { tape } = board;
   const over = (): boolean => !tape.block || tape.blocks[tape.blocksPlayed - 1]?.stops === true;
   let lastBlockEnded = board.save();
@@ -138,7 +138,7 @@ export function loadTape(board: Board, blocks: readonly TapeBlock[], held = fals
   if (!inCommand) return;
   if (event?.kind === "report" && event.code === "0") {
     run(board);
-    playTape(board);
+    playTape(board, held);
   } else if (event?.kind === "report" || (!event && board.lookAhead(() => staysInLoader(board)))) {
     throw new InputError(`the program did not load: ${causeOf(event, 'LOAD "" found no whole BASIC program')}.`);
   }

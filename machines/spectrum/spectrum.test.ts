@@ -39,6 +39,16 @@ describe("loading", () => {
     expect(user.wait(20).text[0]).toBe("42");
   });
 
+  test.each([10, undefined])("a held machine runs nothing after the last block, with autostart line %s", (line) => {
+    // These end at different points of a frame.
+    for (const bytes of [[1], [1, 0], [1, 255], [1, 255, 255]]) {
+      const content = Buffer.concat([tap('10 LOAD ""CODE : POKE 40000,2', line), codeFile(...bytes)]);
+      const model = spectrum48k.held();
+      const user = new User(model.start(rom, model.build([{ name: "test.tap", content }])));
+      expect([user.board.memory[40000], user.wait(2).board.memory[40000]]).toEqual([1, 2]);
+    }
+  });
+
   test("a block that is not asked for stays on the tape until it is", () => {
     const user = load(tap('10 CLEAR 39999: PRINT "menu": PAUSE 0: LOAD ""CODE', 10), codeFile(7, 42));
     expect([user.board.memory[40001], user.wait(20).text[0]]).toEqual([0, "menu"]);
