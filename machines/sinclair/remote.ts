@@ -6,7 +6,7 @@
 import type { Glyphs, GuestValue, Machine, Region, StoredLine } from "../machine.ts";
 import type { Remote, RemoteState } from "../remote.ts";
 import type { Register, Z80 } from "../z80/z80.ts";
-import { findVariable } from "./basic/variables.ts";
+import { findVariable, type VariableCodes } from "./basic/variables.ts";
 
 export const BEGINS = "from Peekproof's state at frame 0";
 export const ULA_PORT = 0xfe;
@@ -27,7 +27,7 @@ export interface Twin {
   readonly z80: Z80;
   readonly ram: Region;
   readonly errNr: number;
-  readonly variableCodes: Parameters<typeof findVariable>[2];
+  readonly variableCodes: VariableCodes;
   storedLines(): StoredLine[];
   variableArea(): Uint8Array;
 }

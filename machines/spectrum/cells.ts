@@ -1,10 +1,9 @@
 /** The screen's bits and attributes, for oracles that reason about those and not about colours. */
 
 import type { Cells, Rectangle } from "../machine.ts";
+import { CELL_PIXELS } from "../sinclair/shapes.ts";
 import { memoryAtEnd, PAPER_LEFT, PAPER_TOP } from "./display.ts";
 import { attributeOffset, bitmapOffset, PAPER_COLUMNS, PAPER_LINES } from "./timing.ts";
-
-const CELL_PIXELS = 8;
 
 export const PAPER: Rectangle = {
   x: PAPER_LEFT,

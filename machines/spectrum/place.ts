@@ -1,12 +1,15 @@
 /** Puts a snapshot, a raw binary or a screen straight into a machine that `awaitingTape` gave. */
 
 import { InputError } from "../machine.ts";
+import { programBytes } from "../sinclair/basic/listing.ts";
 import type { Register } from "../z80/z80.ts";
+import { tokenise } from "./basic/listing.ts";
 import { ADDRESS_SPACE, type Board, ROM_BYTES } from "./board.ts";
 import { programMemory } from "./editor128.ts";
 import { holdWhen, loadTape } from "./loader.ts";
 import type { TapeBlock } from "./media/signal.ts";
 import type { Snapshot } from "./media/snapshot.ts";
+import { programTap, tapBlocks } from "./media/tap.ts";
 import { Page } from "./paging.ts";
 import { SystemVariable } from "./system.ts";
 import { DISPLAY_START } from "./timing.ts";
@@ -57,11 +60,14 @@ const STACK_BYTES = 64;
 /** Any address that the firmware never runs would do: the CPU is stopped there, and then moved. */
 const CALLED = 0x8000;
 
-/** Builds a tape of one line of BASIC that starts by itself. */
-export type TapeOfLine = (line: string) => readonly TapeBlock[];
+/** A tape of one line of BASIC, which starts by itself. */
+function tapeOf(text: string): TapeBlock[] {
+  const name = "caller";
+  return tapBlocks(name, programTap(name, programBytes(tokenise([{ name, text }])), 0));
+}
 
 /** As if by CLEAR, LOAD "" CODE and RANDOMIZE USR, but with the CPU held at the first instruction until frame 0. */
-export function placeBinary(board: Board, { bytes, origin, entry }: Binary, tapeOf: TapeOfLine): void {
+export function placeBinary(board: Board, { bytes, origin, entry }: Binary): void {
   const { z80 } = board;
   board.loadsInstantly = true;
   loadTape(board, tapeOf(`10 CLEAR ${origin > LOWEST_CLEAR ? origin - 1 : ""}: PAUSE 3: RANDOMIZE USR ${CALLED}`));
@@ -80,8 +86,8 @@ export function placeBinary(board: Board, { bytes, origin, entry }: Binary, tape
 /** HALT, and a jump back to it. */
 const IDLE_LOOP = Uint8Array.of(HALT, 0x18, 0xfd);
 
-export function placeScreen(board: Board, screen: Uint8Array, tapeOf: TapeOfLine): void {
-  placeBinary(board, { bytes: IDLE_LOOP, origin: CALLED, entry: CALLED }, tapeOf);
+export function placeScreen(board: Board, screen: Uint8Array): void {
+  placeBinary(board, { bytes: IDLE_LOOP, origin: CALLED, entry: CALLED });
   board.write(DISPLAY_START, screen);
   board.ula.beginFrame();
 }

@@ -46,7 +46,7 @@ class RemoteSpectrum extends RemoteSinclair implements RemoteMachine {
     };
     super(remote, twin, [{ port: ULA_PORT, value: board.ula.port }]);
     this.board = board;
-    this.untold = board.event ?? deadHalt(board);
+    this.untold = machine.untold;
     this.dead = deadHalt(board) !== undefined;
     const everywhere = Array.from({ length: ADDRESS_SPACE }, (_, address) => address);
     if (remote.can("watch")) remote.watch(everywhere.filter((address) => z80.isWatched(address)));

@@ -13,7 +13,7 @@ import {
 
 /** In the log of changes: the choice of screen, as 0 or 1, and where the second screen starts. */
 export const SCREEN_CHOICE_OFFSET = BORDER_OFFSET + 1;
-export const SECOND_SCREEN_OFFSET = 0x8000;
+const SECOND_SCREEN_OFFSET = 0x8000;
 
 /** The screens and the border as the frame began, and what then changed. */
 export interface Frame {

@@ -1,21 +1,18 @@
 /** Takes a program of any kind from its file to frame 0. */
 
 import { InputError, type Program, type SnapshotCache } from "../machine.ts";
-import { programBytes } from "../sinclair/basic/listing.ts";
-import { tokenise } from "./basic/listing.ts";
 import type { Loading } from "./basic/reload.ts";
 import type { Board } from "./board.ts";
 import type { Fittings } from "./fittings.ts";
 import type { Hardware } from "./hardware.ts";
 import { awaitingTape, loadTape, loadTapeOnce } from "./loader.ts";
 import { type Medium, readMedium } from "./media/medium.ts";
-import { romBlock } from "./media/signal.ts";
-import { firstProgram, loneCode, programTap, readTap } from "./media/tap.ts";
-import { type Binary, checkBinary, placeBinary, placeScreen, placeSnapshot, type TapeOfLine } from "./place.ts";
+import { firstProgram, loneCode } from "./media/tap.ts";
+import { type Binary, checkBinary, placeBinary, placeScreen, placeSnapshot } from "./place.ts";
 import { Spectrum } from "./spectrum.ts";
 
 /** A program that came as bytes has its file's name, which tells the format. Any other is a TAP. */
-export interface SpectrumProgram extends Program {
+interface SpectrumProgram extends Program {
   readonly file?: string;
 }
 
@@ -51,7 +48,7 @@ function mediumOf({ file = "the tape", image }: SpectrumProgram, hardware: Hardw
   const medium = read.kind === "tape" ? programOnTape(file, read, fittings) : read;
   if (medium.kind === "binary") checkBinary(file, binaryOf(file, medium.bytes, fittings));
   else if (fittings.origin !== undefined)
-    throw new InputError(`only a raw binary (.bin), or a tape of one CODE file, is loaded at an address.`);
+    throw new InputError(`${file}: only a raw binary (.bin), or a tape of one CODE file, is loaded at an address.`);
   if (medium.kind === "snapshot" && medium.snapshot.paging !== undefined && !hardware.paged)
     throw new InputError(`${file}: this is a snapshot of a 128K, so it needs the machine spectrum-128k.`);
   return medium;
@@ -79,11 +76,6 @@ export function needs128k(content: Uint8Array, name: string): boolean {
     throw error;
   }
 }
-
-const tapeOfLine: TapeOfLine = (text) => {
-  const tap = programTap("caller", programBytes(tokenise([{ name: "caller", text }])), 0);
-  return readTap("caller", tap).map((bytes) => romBlock(bytes));
-};
 
 interface Setting {
   readonly hardware: Hardware;
@@ -120,7 +112,7 @@ function startProgram(
     if (own && Buffer.compare(own, rom.subarray(-own.length)) !== 0)
       throw new InputError(`${file}: the snapshot was taken on another ROM. Name that one as the firmware.`);
     placeSnapshot(board, medium.snapshot);
-  } else if (medium.kind === "screen") placeScreen(board, medium.bytes, tapeOfLine);
-  else placeBinary(board, binaryOf(file, medium.bytes, fittings), tapeOfLine);
+  } else if (medium.kind === "screen") placeScreen(board, medium.bytes);
+  else placeBinary(board, binaryOf(file, medium.bytes, fittings));
   return board;
 }

@@ -62,7 +62,7 @@ export function checkReadable(text: string): void {
     throw new InputError(`a cell of one colour is read as a space, never as ${SOLID_BLOCK}`);
 }
 
-export const readText = (display: Uint8Array, glyphs: Glyphs, timing?: Timing): ScreenText =>
+export const readText = (display: Uint8Array, glyphs: Glyphs, timing: Timing): ScreenText =>
   readCells(draw(display, timing), display, glyphs);
 
 /**

@@ -3,8 +3,7 @@
 import type { Program } from "../../machine.ts";
 import type { Board } from "../board.ts";
 import { holdWhen } from "../loader.ts";
-import { romBlock } from "../media/signal.ts";
-import { firstProgram, readTap } from "../media/tap.ts";
+import { firstProgram, readTap, tapBlocks } from "../media/tap.ts";
 import { DIRECT_COMMAND, SystemVariable } from "../system.ts";
 
 const TAPE = "the tape";
@@ -15,7 +14,7 @@ export const autostarts = ({ lines, image }: Program): boolean =>
 /** From a board that awaits a tape to frame 0, of a program that is known to load. */
 export function playToEnd(board: Board, { image }: Program, beforeFrame?: () => void): void {
   const { tape } = board;
-  tape.blocks = readTap(TAPE, image).map((bytes) => romBlock(bytes));
+  tape.blocks = tapBlocks(TAPE, image);
   while (tape.blocksPlayed < tape.blocks.length) {
     beforeFrame?.();
     board.runFrame();

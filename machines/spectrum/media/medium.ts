@@ -3,11 +3,11 @@
 import { InputError } from "../../machine.ts";
 import { DISPLAY_BYTES } from "../timing.ts";
 import { CSW_SIGNATURE, readCsw } from "./csw.ts";
-import { romBlock, type TapeBlock } from "./signal.ts";
+import type { TapeBlock } from "./signal.ts";
 import { readSna } from "./sna.ts";
 import type { Snapshot } from "./snapshot.ts";
 import { readSzx, SZX_SIGNATURE } from "./szx.ts";
-import { readTap } from "./tap.ts";
+import { tapBlocks } from "./tap.ts";
 import { readTzx, TZX_SIGNATURE } from "./tzx.ts";
 import { readZ80 } from "./z80.ts";
 
@@ -26,7 +26,7 @@ function screen(file: string, bytes: Uint8Array): Medium {
 }
 
 const READERS: Readonly<Record<string, Read>> = {
-  ".tap": (file, content) => tape(readTap(file, content).map((bytes) => romBlock(bytes))),
+  ".tap": (file, content) => tape(tapBlocks(file, content)),
   ".tzx": (file, content, is48k) => tape(readTzx(file, content, is48k)),
   ".csw": (file, content) => tape(readCsw(file, content)),
   ".sna": (file, content) => ({ kind: "snapshot", snapshot: readSna(file, content) }),

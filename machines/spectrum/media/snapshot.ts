@@ -22,7 +22,7 @@ export interface Snapshot {
 }
 
 /** The banks that make up a 48K's RAM, in order of address. */
-export const BANKS_OF_48K = [5, 2, 0] as const;
+const BANKS_OF_48K = [5, 2, 0] as const;
 export const BANKS_OF_128K = Array.from({ length: RAM_BANKS }, (_, bank) => bank);
 
 export const banksOf48k = (ram: Uint8Array): Map<number, Uint8Array> =>

@@ -3,6 +3,7 @@
 import { InputError } from "../../machine.ts";
 import { wordAt, wordBytes } from "../../words.ts";
 import { MOST_BLOCKS } from "./reader.ts";
+import { romBlock, type TapeBlock } from "./signal.ts";
 
 /** A flag byte, the data, and a byte that makes their parity even. */
 type SavedBlock = Uint8Array;
@@ -45,6 +46,10 @@ export function readTap(file: string, bytes: Uint8Array): SavedBlock[] {
   }
   return blocks;
 }
+
+/** The file as the deck plays it. */
+export const tapBlocks = (file: string, content: Uint8Array): TapeBlock[] =>
+  readTap(file, content).map((bytes) => romBlock(bytes));
 
 /** The program that LOAD "" finds: the index of the block after it, and whether it starts by itself. */
 export function firstProgram(file: string, blocks: readonly SavedBlock[]): { end: number; autostarts: boolean } {

@@ -56,7 +56,7 @@ const HEX_PAIR = /\\([\da-f]{2})/iy;
 const COLLIDING = /\\(\d[\da-f]|")/iy;
 const NAME_THE_DIALECT = 'add the line "# dialect: zxtext2p" or "# dialect: zmakebas"';
 
-export interface Decoded {
+interface Decoded {
   readonly code: number;
   /** How much of the text stood for it. */
   readonly length: number;
@@ -76,7 +76,7 @@ function inverseOf(text: string, at: number): Decoded {
 }
 
 /** The character or escape that starts at `at`. */
-export function decodeAt(text: string, at: number, dialect: Dialect): Decoded {
+function decodeAt(text: string, at: number, dialect: Dialect): Decoded {
   const isZmakebas = dialect === "zmakebas";
   const collision = dialect === "unsure" && look(COLLIDING, text, at);
   if (collision) throw new InputError(`${collision[0]} has two meanings. To say which, ${NAME_THE_DIALECT}`);
