@@ -69,6 +69,7 @@ describe("words have not gone while they are redrawn", () => {
 describe("words are not absent because they cannot be read", () => {
   test.each([
     ["a font that CHARS no longer points at", "a.bas", '10 POKE 23606,1: PRINT "GAME OVER": POKE 23606,0: PAUSE 0'],
+    ["a font whose O is its 0", "a.bas", '10 PRINT "GAME 0VER": PAUSE 0'],
     ["UDGs", "a.bas", '10 POKE USR "a",1: PRINT "G\\aME OVER": PAUSE 0'],
     ["a ZX81's graphics", "a.b81", "10 PLOT 1,1\n20 GOTO 20"],
     ["an Amiga's overprinting", "a.bb2", `${WINDOW}WJam 0:For x=8 To 9:WLocate x,8:Print "GAME OVER":Next:MouseWait`],

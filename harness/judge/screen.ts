@@ -30,13 +30,18 @@ const hasWords = (view: View, words: string, row?: number): boolean => isOn(word
 export const isShown = (words: string, rows: readonly string[], row: number | undefined): boolean =>
   isOn(words, rows.map(withWholeNumbers), rows, row);
 
+/** A program's own font can give these the shapes of digits, and they are then read as those. */
+const AS_DIGITS: Readonly<Record<string, string>> = { O: "0", I: "1", l: "1", S: "5" };
+const blurred = (text: string): string => text.replace(/./g, (character) => AS_DIGITS[character] ?? character);
+
 /** Whether `words` would have been read from this step's view, had they been in it. */
 function areLegible({ plan, entry, journal }: Hearing, words: string, row: number | undefined): boolean {
   const { drawingMark } = plan.model;
-  const rows = entry.view!.rows();
+  const rows = entry.view!.rows().map(blurred);
   const isAllText = drawingMark && !drawingMark.test(row === undefined ? rows.join("") : (rows[row] ?? ""));
+  const isPlainlyAbsent = isAllText && !isOn(blurred(words), rows, rows, row);
   const waitedForThemToGo = entry.view!.frame > entry.from;
-  return isAllText || waitedForThemToGo || journal.some(({ view }) => view && hasWords(view, words));
+  return isPlainlyAbsent || waitedForThemToGo || journal.some(({ view }) => view && hasWords(view, words));
 }
 
 export function judgeScreen(hearing: Hearing, action: ActionOf<"screen">): void {
