@@ -3,7 +3,7 @@
 import { expect, test } from "vitest";
 import { bootableDisk } from "../machines/amiga/media/ofs.ts";
 import { spectrum48k } from "../machines/spectrum/model.ts";
-import { Project } from "./support/project.ts";
+import { Project, projectWith } from "./support/project.ts";
 
 function findingOf(name, listing, steps) {
   const { runs, problems } = new Project({
@@ -62,4 +62,10 @@ test("typing as the first step waits for the program's window", () => {
   const listing = 'WbToScreen 0\nWindow 0,0,12,640,200,$140e,"Quiz",1,0\nn$=Edit$(60)\nMouseWait';
   const steps = `[{ type: "abc\\n" }, { expect: 'vars["n$"] == "abc"' }]`;
   expect(findingOf("a.bb2", listing, steps)).toBe("passed");
+});
+
+test("a variant that edits only a listing's comment is not a second program", () => {
+  const yaml = "load: instant\nsteps: [report: 0]\nvariants: { v: { edit: { from: speed 1, to: speed 2 } } }";
+  const { status, runs } = projectWith("# speed 1\n10 LET s=1", yaml).test();
+  expect([status, runs[1].finding.message]).toEqual(["failed", expect.stringContaining("the same, byte for byte")]);
 });

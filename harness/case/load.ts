@@ -4,6 +4,7 @@ import { basename, dirname, resolve } from "node:path";
 import { readText } from "../files.ts";
 import { LIMITS } from "../limits.ts";
 import { blockOf, readRows, tableOf } from "./blocks.ts";
+import { differingFrom } from "./changes.ts";
 import { expectedFailure } from "./fails.ts";
 import { generatedTable } from "./generate.ts";
 import { chosenModel, loadFittings, parseMachine, withFittings } from "./machine.ts";
@@ -100,7 +101,7 @@ export function loadCase(path: string, frameLimit: number = LIMITS.frames): Case
     };
   });
 
-  const plans = [base, ...variants, ...controls];
+  const plans = [base, ...[...variants, ...controls].map((each) => differingFrom(base, each))];
   const labels = new Set<string>();
   for (const each of plans) {
     const label = runLabel(each).toLowerCase();

@@ -118,6 +118,8 @@ export interface Plan {
   readonly steps: readonly Step[];
   readonly fails?: ExpectedFailure;
   readonly elsewhere?: Elsewhere;
+  /** Whether it has an `edit` or a `replace`. */
+  readonly changesProgram: boolean;
   /** The program's files, after this run's replacements and edits, and its build if it has one. */
   files(): ProgramFile[];
   readonly listingOptions: ListingOptions;

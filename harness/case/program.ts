@@ -1,12 +1,11 @@
-/** A program's files, and the changes that variants and controls make to them. */
+/** A program's files, and the machine that they are for. */
 
 import { existsSync } from "node:fs";
-import { basename, extname, resolve } from "node:path";
+import { extname } from "node:path";
 import { InputError, type ListingOptions, type Model, type ProgramFile } from "../../machines/machine.ts";
 import { MODELS } from "../../machines/registry.ts";
 import { readBytes, readText, shown } from "../files.ts";
 import { LIMITS } from "../limits.ts";
-import type { WrittenChange } from "./schema.ts";
 
 const extensionOf = (path: string): string => extname(path).toLowerCase();
 const extensionsOf = (model: Model): string[] => [...model.listingExtensions, ...model.mediaExtensions];
@@ -55,50 +54,4 @@ export function checkedListingOptions(
   throw new InputError(
     `${dialect ? "a dialect" : "an autostart line"} is for listings of Sinclair BASIC, and ${files[0]!.name} is not one.`,
   );
-}
-
-function lineNumbersOf(text: string, part: string): number[] {
-  const lines: number[] = [];
-  for (let at = text.indexOf(part); at >= 0 && lines.length < 10; at = text.indexOf(part, at + 1)) {
-    lines.push(text.slice(0, at).split("\n").length);
-  }
-  return lines;
-}
-
-/** The files at `paths`, replaced and then edited. A change names a file as the case does, or by its last part. */
-export function changedFiles(
-  read: (path: string) => ProgramFile,
-  folder: string,
-  paths: readonly string[],
-  change: WrittenChange,
-): ProgramFile[] {
-  const indexOf = (name: string): number => {
-    const exact = paths.indexOf(resolve(folder, name));
-    const [only, second] = exact >= 0 ? [exact] : [...paths.keys()].filter((index) => basename(paths[index]!) === name);
-    if (only !== undefined && second === undefined) return only;
-    throw new InputError(`${name} is not one file of the program, which is: ${paths.map(shown).join(", ")}.`);
-  };
-
-  const replaced = [...paths];
-  for (const [name, replacement] of Object.entries(change.replace ?? {}))
-    replaced[indexOf(name)] = resolve(folder, replacement);
-  const files = replaced.map(read);
-
-  for (const { file, from, to } of change.edit ?? []) {
-    const candidates = file === undefined ? [...files.keys()] : [indexOf(file)];
-    const places = candidates.flatMap((index) => {
-      const { name, content } = files[index]!;
-      if (typeof content !== "string")
-        throw new InputError(`${name} is not text, so it can be replaced but not edited.`);
-      return lineNumbersOf(content, from).map((line) => ({ index, name, content, line }));
-    });
-    const [place, second] = places;
-    if (!place) throw new InputError(`the edit matches no place: "${from}" is not in ${file ?? "the program"}.`);
-    if (second) {
-      const where = places.map(({ name, line }) => `${name}:${line}`).join(", ");
-      throw new InputError(`the edit matches several places: "${from}" is at ${where}. Give more of the text.`);
-    }
-    files[place.index] = { name: place.name, content: place.content.replace(from, () => to) };
-  }
-  return files;
 }

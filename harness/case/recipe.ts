@@ -1,10 +1,11 @@
 /** From a case's files to the program of one run. */
 
 import { dirname, resolve } from "node:path";
-import type { Model, ProgramFile } from "../../machines/machine.ts";
+import type { Model, Program, ProgramFile } from "../../machines/machine.ts";
 import { readText, shown } from "../files.ts";
+import { changedFiles } from "./changes.ts";
 import type { Plan } from "./plan.ts";
-import { changedFiles, checkedListingOptions, readProgramFile } from "./program.ts";
+import { checkedListingOptions, readProgramFile } from "./program.ts";
 import type { WrittenCase, WrittenChange } from "./schema.ts";
 import { type SymbolFile, withSymbols } from "./symbol-file.ts";
 import { buildInCopy } from "./toolchain.ts";
@@ -20,7 +21,7 @@ export function recipeFor(
   written: WrittenCase,
   model: Model,
   change: WrittenChange,
-): Pick<Plan, "files" | "listingOptions" | "build"> {
+): Pick<Plan, "changesProgram" | "files" | "listingOptions" | "build"> {
   const folder = dirname(file.path);
   const [program, symbols = [], sources] = [written.program, written.symbols, written.sources].map((paths) =>
     paths?.map((path) => resolve(folder, path)),
@@ -49,11 +50,18 @@ export function recipeFor(
     return gathered;
   };
 
+  const buildFrom = (files: readonly ProgramFile[]): Program =>
+    withSymbols(model.build(files, checkedListingOptions(model, files, written)), ingredients().symbolFiles);
+  let built: Program | undefined;
+
   return {
+    changesProgram: Boolean(change.edit ?? change.replace),
     files: () => [...ingredients().files],
     listingOptions: { dialect, autostart },
-    build(files = ingredients().files) {
-      return withSymbols(model.build(files, checkedListingOptions(model, files, written)), ingredients().symbolFiles);
+    build(files) {
+      if (files) return buildFrom(files);
+      built ??= buildFrom(ingredients().files);
+      return built;
     },
   };
 }

@@ -60,6 +60,34 @@ describe("build", () => {
     expect(readdirSync(made.folder).sort()).toEqual(["a.case.yaml", "src", "tool.cjs"]);
   });
 
+  test("a change that does not reach the product fails the case", () => {
+    const made = project(
+      `[${node}, tool.cjs, src/a.src, out/a.toy]`,
+      `variants:
+  unused: { edit: { file: src/unused.inc, from: "1", to: "2" } }
+  copy: { replace: { src/a.src: src/copy.src } }
+  refitted: { machine: { chip: 2M }, edit: { file: src/unused.inc, from: "1", to: "2" } }
+  longer: { edit: { from: "= 5", to: "= 5 + 0" } }
+  only-refitted: { machine: { chip: 2M } }
+controls:
+  unused: { edit: { file: src/unused.inc, from: "1", to: "2" }, fails: { step: e } }`,
+    );
+    made.write("src/unused.inc", "1");
+    made.write("src/copy.src", made.read("src/a.src"));
+    const { status, runs } = made.test();
+    const same = expect.stringContaining("leaves the built program the same");
+    expect(status).toBe("failed");
+    expect(runs.map((run) => run.finding?.message ?? run.outcome)).toEqual([
+      "passed",
+      same,
+      same,
+      same,
+      "passed",
+      "passed",
+      same,
+    ]);
+  });
+
   test("never tests a product that was there before", () => {
     const made = project(`[${node}, tool.cjs, src/a.src]`);
     made.write("out/a.toy", "g.ram[1] = 5; g.ram[2] = 6;");

@@ -18,7 +18,7 @@ import { globSync } from "tinyglobby";
 import { InputError } from "../../machines/machine.ts";
 import { isUsersError, readBytes, readText, shown } from "../files.ts";
 import { inMebibytes, LIMITS } from "../limits.ts";
-import { changedFiles } from "./program.ts";
+import { changedFiles } from "./changes.ts";
 import type { WrittenChange } from "./schema.ts";
 
 export interface Toolchain {

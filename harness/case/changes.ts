@@ -1,0 +1,77 @@
+/** The changes that variants and controls make to a program's files. */
+
+import { basename, resolve } from "node:path";
+import { InputError, type Program, type ProgramFile } from "../../machines/machine.ts";
+import { shown } from "../files.ts";
+import type { Plan } from "./plan.ts";
+import type { WrittenChange } from "./schema.ts";
+
+function lineNumbersOf(text: string, part: string): number[] {
+  const lines: number[] = [];
+  for (let at = text.indexOf(part); at >= 0 && lines.length < 10; at = text.indexOf(part, at + 1)) {
+    lines.push(text.slice(0, at).split("\n").length);
+  }
+  return lines;
+}
+
+/** The files at `paths`, replaced and then edited. A change names a file as the case does, or by its last part. */
+export function changedFiles(
+  read: (path: string) => ProgramFile,
+  folder: string,
+  paths: readonly string[],
+  change: WrittenChange,
+): ProgramFile[] {
+  const indexOf = (name: string): number => {
+    const exact = paths.indexOf(resolve(folder, name));
+    const [only, second] = exact >= 0 ? [exact] : [...paths.keys()].filter((index) => basename(paths[index]!) === name);
+    if (only !== undefined && second === undefined) return only;
+    throw new InputError(`${name} is not one file of the program, which is: ${paths.map(shown).join(", ")}.`);
+  };
+
+  const replaced = [...paths];
+  for (const [name, replacement] of Object.entries(change.replace ?? {}))
+    replaced[indexOf(name)] = resolve(folder, replacement);
+  const files = replaced.map(read);
+
+  for (const { file, from, to } of change.edit ?? []) {
+    const candidates = file === undefined ? [...files.keys()] : [indexOf(file)];
+    const places = candidates.flatMap((index) => {
+      const { name, content } = files[index]!;
+      if (typeof content !== "string")
+        throw new InputError(`${name} is not text, so it can be replaced but not edited.`);
+      return lineNumbersOf(content, from).map((line) => ({ index, name, content, line }));
+    });
+    const [place, second] = places;
+    if (!place) throw new InputError(`the edit matches no place: "${from}" is not in ${file ?? "the program"}.`);
+    if (second) {
+      const where = places.map(({ name, line }) => `${name}:${line}`).join(", ");
+      throw new InputError(`the edit matches several places: "${from}" is at ${where}. Give more of the text.`);
+    }
+    files[place.index] = { name: place.name, content: place.content.replace(from, () => to) };
+  }
+  return files;
+}
+
+export const isSameProgram = (one: Program, other: Program): boolean => Buffer.compare(one.image, other.image) === 0;
+
+/** What a run would load without its change. Nothing, if the base run's files are not for this run's machine. */
+function unchangedProgram(base: Plan, plan: Plan): Program | undefined {
+  try {
+    return plan.model === base.model ? base.build() : plan.build(base.files());
+  } catch (error) {
+    if (error instanceof InputError) return undefined;
+    throw error;
+  }
+}
+
+/** An edit can match and still change nothing that runs: a comment, an unused constant, a file that the build remakes. */
+export function differingFrom(base: Plan, plan: Plan): Plan {
+  const build: Plan["build"] = (files) => {
+    const program = plan.build(files);
+    const unchanged = files ? undefined : unchangedProgram(base, plan);
+    if (!unchanged || !isSameProgram(program, unchanged)) return program;
+    const upshot = plan.kind === "control" ? "this control would survive" : "this variant proves nothing of it";
+    throw new InputError(`the change leaves the built program the same, byte for byte, so ${upshot}.`);
+  };
+  return plan.changesProgram ? { ...plan, build } : plan;
+}
