@@ -1,10 +1,12 @@
-/** Checks what a case asks of the program, its symbols and its ending, before any frame runs. */
+/** Checks what a case asks of the program, its symbols, its ending and its references, before any frame runs. */
 
 import { InputError, type Program } from "../../machines/machine.ts";
 import { shown } from "../files.ts";
 import { symbolsAt } from "../observe/location.ts";
+import { isSameProgram } from "./changes.ts";
 import { symbolsIn } from "./monitor-steps.ts";
 import type { Action, Case, Plan } from "./plan.ts";
+import { isAtOwnReference } from "./screenshot.ts";
 
 const NAMES_SHOWN = 20;
 
@@ -35,7 +37,31 @@ function requireLine({ lines, labels = new Map() }: Program, line: string, where
   throw new InputError(`${where}: the program has no ${/^\d+$/.test(line) ? "line " : "label @"}${line}.`);
 }
 
-export function checkProgram({ path }: Case, { observer, table, steps }: Plan, program: Program): void {
+/** Refuses an action that names a symbol, a line or a label which the program lacks. */
+export function checkNames(program: Program, action: Action, where: string): void {
+  for (const name of symbolsOf(action)) requireSymbol(program, name, where);
+  if (action.do === "gosub") requireLine(program, action.line, where);
+}
+
+/** A reference is never changed, so the case's own program is still a fair one for a variant that is. */
+function checkReferences({ path, plans }: Case, { kind, steps }: Plan, program: Program): void {
+  const mustDiffer = kind === "base" && !plans.some((plan) => plan.kind === "variant" && plan.changesProgram);
+  const actions = steps.map(({ action }) => action);
+  for (const [index, { action, line }] of steps.entries()) {
+    if (action.do !== "screenshot" || !action.reference) continue;
+    const isOwn = isSameProgram(action.reference.build(), program);
+    if (isOwn && mustDiffer && isAtOwnReference(action.reference, actions.slice(0, index))) {
+      throw new InputError(
+        `${shown(path)}:${line}: the reference is the case's own program, byte for byte, and no step has acted on it, ` +
+          "so it would be compared with itself. Give a program that draws the picture in another way.",
+      );
+    }
+  }
+}
+
+export function checkProgram(theCase: Case, plan: Plan, program: Program): void {
+  const { path } = theCase;
+  const { observer, table, steps } = plan;
   const exits = steps.find(({ action }) => action.do === "exits");
   if (exits && program.bootFrames)
     throw new InputError(
@@ -46,11 +72,9 @@ export function checkProgram({ path }: Case, { observer, table, steps }: Plan, p
   for (const step of steps) {
     const where = `${shown(path)}:${step.line}`;
     const called = step.action.do === "table" ? table!.routine : undefined;
-    const action = called ? { ...called.routine, within: 0 } : step.action;
-    const homes = [...(called?.given ?? []), ...(called?.results ?? [])].map(({ home }) => home);
-    const names = [...symbolsOf(action), ...symbolsIn(homes.map((home) => ("at" in home ? home.at : undefined)))];
-    for (const name of names) requireSymbol(program, name, where);
-    if (action.do === "gosub") requireLine(program, action.line, where);
-    if (action.do === "screenshot") action.reference?.build();
+    checkNames(program, called ? { ...called.routine, within: 0 } : step.action, where);
+    for (const { home } of called ? [...called.given, ...called.results] : [])
+      if ("at" in home) for (const name of symbolsAt(home.at)) requireSymbol(program, name, where);
   }
+  checkReferences(theCase, plan, program);
 }

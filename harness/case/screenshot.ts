@@ -2,6 +2,7 @@
 
 import { resolve } from "node:path";
 import { InputError, type Model, type Program, type Rectangle } from "../../machines/machine.ts";
+import type { Action } from "./plan.ts";
 import { readProgramFile } from "./program.ts";
 import type { WrittenRegion } from "./schema.ts";
 
@@ -48,4 +49,29 @@ export function referenceOf(
       return program;
     },
   };
+}
+
+/** The steps that leave a program to itself, as a reference is left. */
+const ONLOOKING: readonly Action["do"][] = [
+  "wait",
+  "sample",
+  "expect",
+  "until",
+  "always",
+  "screen",
+  "screenshot",
+  "check",
+  "serial",
+  "report",
+  "exits",
+  "reach",
+  "protect",
+];
+
+/** Whether, after the steps `before`, a program would stand just where it does as its own reference. */
+export function isAtOwnReference({ wait }: Reference, before: readonly Action[]): boolean {
+  if (!before.every((action) => ONLOOKING.includes(action.do))) return false;
+  const hasEnded = before.some((action) => action.do === "report" || action.do === "exits");
+  const waited = before.reduce((frames, action) => frames + (action.do === "wait" ? action.frames : 0), 0);
+  return wait === undefined || hasEnded || wait === waited;
 }

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { Project } from "../../tests/support/project.ts";
-import { registerToy, toyProject } from "../../tests/support/toy.ts";
+import { registerToy, toyProject, toyVerdict } from "../../tests/support/toy.ts";
 import { encodePng, readPng } from "../evidence/png.ts";
 
 registerToy();
@@ -64,6 +64,21 @@ describe("a reference", () => {
     const { finding } = spectrum(SHOT, { "r.bas": `${DOT}: PLOT 0,0` }).test({ update: true }).runs[0];
     expect(finding.message).toContain("differs in one pixel, at (0, 175)");
     expect(finding.images.map((path) => path.split(".").at(-2))).toEqual(["actual", "expected", "difference"]);
+  });
+
+  test.each([
+    ["[{ wait: 9 }, SHOT]", "{ program: a.toy, wait: 9 }", "compared with itself"],
+    ["[{ wait: 4 }, { wait: 5 }, SHOT]", "{ program: copy.toy, wait: 9 }", "compared with itself"],
+    ["[{ exits: 0 }, SHOT]", "a.toy", "compared with itself"],
+    ["[{ exits: 0 }, SHOT]", "{ program: a.toy, wait: 30 }", "compared with itself"],
+    ["[{ wait: 9 }, SHOT]", "{ program: a.toy, wait: 2 }", "passed"],
+    ["[{ press: A }, { exits: 0 }, SHOT]", "a.toy", "passed"],
+    ["[{ poke: { at: 1, bytes: 1 } }, { exits: 0 }, SHOT]", "a.toy", "passed"],
+    ["[{ exits: 0 }, SHOT]\nvariants: { v: { edit: { from: '\"AB\"', to: '`AB`' } } }", "a.toy", "passed"],
+  ])("that is the program itself, after %s, as %s: %s", (steps, reference, expected) => {
+    const program = 'g.screen = "AB"; if (g.frame === 20) return { kind: "report", code: "0", line: 0, statement: 0 };';
+    const yaml = `steps: ${steps.replace("SHOT", `{ screenshot: { name: s, reference: ${reference} } }`)}`;
+    expect(toyVerdict(program, yaml, { "copy.toy": program })).toContain(expected);
   });
 
   test("is part of the evidence", () => {
