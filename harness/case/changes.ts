@@ -5,13 +5,17 @@ import { InputError, type Program, type ProgramFile } from "../../machines/machi
 import { shown } from "../files.ts";
 import type { Plan } from "./plan.ts";
 import type { WrittenChange } from "./schema.ts";
+import { withPlainSpaces } from "./yaml.ts";
 
-function lineNumbersOf(text: string, part: string): number[] {
-  const lines: number[] = [];
-  for (let at = text.indexOf(part); at >= 0 && lines.length < 10; at = text.indexOf(part, at + 1)) {
-    lines.push(text.slice(0, at).split("\n").length);
-  }
-  return lines;
+const PLACES_SHOWN = 10;
+
+/** Where `part` starts. A case's no-break spaces are read as plain ones, so those of the text must match them. */
+function offsetsOf(part: string, text: string): number[] {
+  const [sought, spaced] = [withPlainSpaces(part), withPlainSpaces(text)];
+  const offsets: number[] = [];
+  for (let at = spaced.indexOf(sought); at >= 0 && offsets.length < PLACES_SHOWN; at = spaced.indexOf(sought, at + 1))
+    offsets.push(at);
+  return offsets;
 }
 
 /** The files at `paths`, replaced and then edited. A change names a file as the case does, or by its last part. */
@@ -39,15 +43,18 @@ export function changedFiles(
       const { name, content } = files[index]!;
       if (typeof content !== "string")
         throw new InputError(`${name} is not text, so it can be replaced but not edited.`);
-      return lineNumbersOf(content, from).map((line) => ({ index, name, content, line }));
+      return offsetsOf(from, content).map((at) => ({ index, name, content, at }));
     });
     const [place, second] = places;
     if (!place) throw new InputError(`the edit matches no place: "${from}" is not in ${file ?? "the program"}.`);
     if (second) {
-      const where = places.map(({ name, line }) => `${name}:${line}`).join(", ");
+      const where = places
+        .map(({ name, content, at }) => `${name}:${content.slice(0, at).split("\n").length}`)
+        .join(", ");
       throw new InputError(`the edit matches several places: "${from}" is at ${where}. Give more of the text.`);
     }
-    files[place.index] = { name: place.name, content: place.content.replace(from, () => to) };
+    const { index, name, content, at } = place;
+    files[index] = { name, content: content.slice(0, at) + to + content.slice(at + from.length) };
   }
   return files;
 }

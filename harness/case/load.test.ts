@@ -158,6 +158,30 @@ test("a case saved with a BOM, CRLF and trailing spaces is the same case, and it
   expect(saved.plans[1].files()[0].content).toBe("10 REM B\n20 STOP");
 });
 
+test("a case, its rows and its listing, pasted with no-break spaces, are the same as when typed", () => {
+  const files = {
+    "a.case.yaml": `program: a.bas\n${TABLE}  rows: r.yaml
+steps:
+  - screen: HI THERE # a comment
+  - until: { that: "! (n == 1)", within: 2 s }
+variants: { v: { edit: { from: REM A, to: REM B } } }`,
+    "r.yaml": "- { x: 1 }\n- x: 2\n",
+    "a.bas": "10 REM A\n",
+  };
+  const pasted = Object.entries(files).map(([name, text]) => [name, text.replaceAll(" ", "\u00a0")]);
+  const gist = ({ plans }) => plans.map((plan) => [JSON.stringify(plan.steps), plan.table, plan.build().image]);
+  expect(gist(load("", Object.fromEntries(pasted)))).toEqual(gist(load("", files)));
+});
+
+test.each([
+  ["```yaml\nprogram: a.bas\n```\n", "a.case.yaml:1: this is a Markdown fence"],
+  ["program: a.bas\n```\n", "a.case.yaml:2: this is a Markdown fence"],
+  ["steps:\n\t- wait: 1\n", "a.case.yaml:2: Tabs are not allowed as indentation. Use spaces."],
+  ["# to do\n\n", "a.case.yaml:1: the file is empty"],
+])("%j is refused with its cause", (text, message) => {
+  expect(() => load("", { "a.case.yaml": text })).toThrow(message);
+});
+
 test("a file that is not UTF-8 is refused with its line", () => {
   expect(() => load("", { "a.case.yaml": Buffer.from("program: a.bas\nname: £", "latin1") })).toThrow(
     "a.case.yaml:2: this is not UTF-8",

@@ -107,7 +107,6 @@ class StepPlanner {
     serial: ({ shows, within }) => {
       requireFeature(this.setting.model, "serial");
       if (!shows.trim()) throw new InputError("a serial step needs words that it `shows`");
-      if (shows.includes("\u00a0")) throw new InputError("these words have a non-breaking space. Type a plain one");
       const [wide] = /[\u{100}-\u{10ffff}]/u.exec(shows) ?? [];
       if (wide) throw new InputError(`the serial port is read as ISO 8859-1, which has no "${wide}"`);
       return { do: "serial", shows, within: this.patience(within) };

@@ -25,23 +25,35 @@ export type Path = readonly PropertyKey[];
 const ALIAS_EXPANSION = LIMITS.yamlAliases * 10;
 /** The parser's stack holds the document and the scalar being read, besides each open collection. */
 const STACK_BEYOND_NESTING = 2;
+const QUOTING_ADVICE = `Text with any of : # , { } [ ] ! * & " ' may need quoting`;
+
+/** Text pasted from a web page has no-break spaces, which look the same as plain ones. The length stays as it was. */
+export const withPlainSpaces = (text: string): string => text.replace(/[\u00a0\u2007\u202f]/g, " ");
 
 export class YamlFile {
   readonly data: unknown;
+  private readonly text: string;
   private readonly document: Document;
   private readonly lines = new LineCounter();
 
   constructor(
     readonly path: string,
-    private readonly text: string,
+    text: string,
   ) {
+    this.text = withPlainSpaces(text);
     const composer = new Composer({ schema: "failsafe", uniqueKeys: false, stringKeys: true });
     const [document, second] = composer.compose(this.tokens(), true, text.length);
+    const fence = text.search(/^```/m);
+    if (fence >= 0) throw this.errorAt(fence, "this is a Markdown fence, and no part of the YAML. Delete the line");
     if (second) throw this.errorAt(second.range[0], "a file holds one YAML document, and a second starts here");
     this.document = document!;
     const [error] = this.document.errors;
     if (error)
-      throw this.errorAt(error.pos[0], `${error.message}. Text with any of : # , { } [ ] ! * & " ' may need quoting`);
+      throw this.errorAt(
+        error.pos[0],
+        `${error.message}. ${error.code === "TAB_AS_INDENT" ? "Use spaces" : QUOTING_ADVICE}`,
+      );
+    if (!/^[ \t]*[^\s#]/m.test(this.text)) throw this.errorAt(0, "the file is empty");
     this.refuseSurprises();
     try {
       this.data = this.document.toJS({ maxAliasCount: ALIAS_EXPANSION });

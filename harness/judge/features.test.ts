@@ -154,11 +154,9 @@ describe("the serial port", () => {
     expect(shows(text, "SCORE 1")).toMatchObject({ kind: "unmet", observed: JSON.stringify(text) });
   });
 
-  test.each([
-    ["SCORE\u00a01", "non-breaking space"],
-    ["don’t", 'has no "’"'],
-  ])("refuses %s, as pasted from a page", (words, message) => {
-    expect(shows("", words)).toContain(message);
+  test("of words pasted from a page, takes a no-break space and refuses a curly quote", () => {
+    expect(shows("SCORE 1 ", "SCORE\u00a01")).toBe("passed");
+    expect(shows("", "don’t")).toContain('has no "’"');
   });
 
   test("answers one step with each word, in order", () => {
