@@ -20,7 +20,7 @@ export function requireSymbol({ symbols = [] }: Program, name: string, where: st
   const known =
     symbols.length > 0
       ? `It has: ${symbols.slice(0, NAMES_SHOWN).join(", ")}${more}`
-      : "It has none: a case names its assembler's symbol file in `symbols`";
+      : "It has none: name your assembler's symbol file in `symbols`";
   throw new InputError(`${where}: the program has no symbol "${name}". ${near ? `It has "${near}"` : known}.`);
 }
 

@@ -4,7 +4,8 @@ import { InputError, type Model, type MonitorLimits } from "../../machines/machi
 import { parseInteger } from "../numbers.ts";
 import { checkLocation } from "./blocks.ts";
 import { Constant } from "./expression.ts";
-import type { WrittenStep } from "./schema.ts";
+import { DEFAULT_WITHIN } from "./plan.ts";
+import type { Written } from "./schema.ts";
 import { listed, type Scope } from "./terms.ts";
 
 /** A number, or a symbol whose address the program gives. */
@@ -21,8 +22,6 @@ export type MonitorAction = Readonly<
   | { do: "set"; vars?: Record<string, number | string>; regs?: Record<string, Address>; within?: number }
   | { do: "protect"; at: Address; offset?: number; length?: number; before?: Address }
 >;
-
-type Written<Kind extends keyof WrittenStep> = NonNullable<WrittenStep[Kind]>;
 
 const NAMED = /^(vars|regs)(?:\.(.+)|\[["'](.+)["']\])$/;
 const SYMBOL = /^symbols(?:\.(\w+)|\[["'](.+)["']\])(?: *([-+]) *(\S+))?$/;
@@ -97,7 +96,7 @@ function writtenVariable(name: string, source: string, scope: Scope): number | s
   return value;
 }
 
-export function setOf(written: Written<"set">, scope: Scope, within: number): MonitorAction {
+export function setOf(written: Written<"set">, scope: Scope): MonitorAction {
   const settings = Object.entries(written).flatMap(([key, value]): [string, string][] => {
     if (typeof value === "string") return [[key, value]];
     if (key !== "vars" && key !== "regs") throw new InputError(`${key} takes one value`);
@@ -110,7 +109,7 @@ export function setOf(written: Written<"set">, scope: Scope, within: number): Mo
     if (kind === "variable") action.vars = { ...action.vars, [name]: writtenVariable(name, source, scope) };
     else action.regs = { ...action.regs, [name]: writtenRegister(name, source, scope) };
   }
-  return { do: "set", ...action, within: action.vars && within };
+  return { do: "set", ...action, within: action.vars && DEFAULT_WITHIN };
 }
 
 export function protectOf({ at, offset, length, before }: Written<"protect">, { model }: Scope): MonitorAction {

@@ -11,7 +11,7 @@ import { requireFeature } from "./features.ts";
 import { callOf, gosubOf, protectOf, reachOf, setOf } from "./monitor-steps.ts";
 import type { Params } from "./params.ts";
 import { type Action, DEFAULT_WITHIN, type ExpectedReport, type Step } from "./plan.ts";
-import type { WrittenCase, WrittenStep } from "./schema.ts";
+import type { Written, WrittenCase, WrittenStep } from "./schema.ts";
 import { rectangleOf, referenceOf } from "./screenshot.ts";
 import type { Scope } from "./terms.ts";
 import type { YamlFile } from "./yaml.ts";
@@ -38,7 +38,6 @@ export function checkEnding({ name, reportCodes }: Model, word: "report" | "exit
 }
 
 type Kind = Exclude<keyof WrittenStep, "id">;
-type Written<Of extends Kind> = NonNullable<WrittenStep[Of]>;
 
 class StepPlanner {
   private readonly samples: string[] = [];
@@ -151,7 +150,7 @@ class StepPlanner {
     reach: (written) => this.timing(reachOf(written, this.scope, this.within(written.within))),
     call: (written) => this.timing({ ...callOf(written, this.scope), within: this.within(written.within) }),
     gosub: (written) => this.timing({ ...gosubOf(written, this.scope), within: this.within(written.within) }),
-    set: (written) => setOf(written, this.scope, DEFAULT_WITHIN),
+    set: (written) => setOf(written, this.scope),
     protect: (written) => protectOf(written, this.scope),
     table: () => {
       const { table } = this.written;

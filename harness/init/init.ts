@@ -11,6 +11,7 @@ import { firmwareFor } from "../firmware/store.ts";
 import type { Computer } from "../library/computer.ts";
 import { modelFor, type StartOptions, start } from "../library/start.ts";
 import { packagePath } from "../package.ts";
+import { isFault } from "../report/events.ts";
 import type { CaseResult } from "../report/results.ts";
 import { inert } from "../report/text.ts";
 import { account } from "../report/wording.ts";
@@ -137,7 +138,7 @@ export async function initCase(paths: readonly string[], flags: InitFlags): Prom
         `The program shows no words, so its picture is kept. Look at ${shown(join(evidence, "base", FIRST_CHECK))}.png`,
       );
     }
-    if (found.ending && !model.endingCodes.includes(found.ending.code))
+    if (found.ending && isFault(model, found.ending))
       lines.push(`The program stops with ${found.ending.text}, and the case expects that. Mend both if it is a fault.`);
     console.log(inert([...lines, `It passes, and catches its control ${fault.name}. Next: peekproof test`].join("\n")));
   } finally {

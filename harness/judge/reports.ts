@@ -3,7 +3,7 @@
 import type { Model, Report } from "../../machines/machine.ts";
 import type { Action, ActionOf, ExpectedReport, Plan } from "../case/plan.ts";
 import type { TimedEvent } from "../evidence/format.ts";
-import { describeCrash } from "../report/events.ts";
+import { describeCrash, isFault } from "../report/events.ts";
 import { Failure } from "./failure.ts";
 
 type TimedReport = TimedEvent & Report;
@@ -76,8 +76,8 @@ export class ReportKeeper {
       : failure;
   }
 
-  private isError({ code }: Report): boolean {
-    return !this.plan.model.endingCodes.includes(code);
+  private isError(report: Report): boolean {
+    return isFault(this.plan.model, report);
   }
 
   private stoppedWith(event: TimedReport, wanted?: ExpectedReport, symptom?: Failure): Failure {

@@ -12,15 +12,28 @@ import {
 } from "../../machines/machine.ts";
 import { requireSymbol } from "../case/demands.ts";
 import { requireFeature } from "../case/features.ts";
+import type { MonitorAction } from "../case/monitor-steps.ts";
 import { DEFAULT_WITHIN } from "../case/plan.ts";
+import type { TimedEvent } from "../evidence/format.ts";
 import type { Rgba } from "../evidence/pictures.ts";
 import { encodePng } from "../evidence/png.ts";
+import type { Entry } from "../judge/hearing.ts";
 import { isShown } from "../judge/screen.ts";
-import { LIMITS } from "../limits.ts";
 import { outsideRam } from "../observe/location.ts";
 import { DisplayView } from "../observe/view.ts";
-import { describeEvent } from "../report/events.ts";
+import { describeEvent, isFault } from "../report/events.ts";
 import { inert, screenLines } from "../report/text.ts";
+import { particularLines } from "../report/wording.ts";
+import { frameCount, requireWhole } from "./arguments.ts";
+import {
+  type CallOptions,
+  callAction,
+  carryOut,
+  gosubAction,
+  type RoutineOptions,
+  type Settings,
+  setAction,
+} from "./monitor.ts";
 
 /** A report, a return code or a crash, with its frame and in the machine's own words. */
 export type Ending = GuestEvent & { readonly frame: number; readonly text: string };
@@ -42,17 +55,17 @@ export interface Snapshot {
   readonly frame: number;
 }
 
-function requireWhole(what: string, number: number, least: number, most: number): number {
-  if (Number.isInteger(number) && number >= least && number <= most) return number;
-  throw new InputError(`${what} must be a whole number from ${least} to ${most}, not ${number}.`);
+/** What a computer knows that its machine does not. */
+interface Moment {
+  frame: number;
+  keysDown: readonly string[];
+  ending?: Ending;
+  tstates?: number;
 }
 
-const frameCount = (what: string, frames: number, least = 0): number =>
-  requireWhole(what, frames, least, LIMITS.frames);
-
 export class Computer {
-  private now = { frame: 0, keysDown: [] as readonly string[], ending: undefined as Ending | undefined };
-  private readonly saved = new WeakMap<Snapshot, { now: Computer["now"]; state: unknown }>();
+  private now: Moment = { frame: 0, keysDown: [] };
+  private readonly saved = new WeakMap<Snapshot, { now: Moment; state: unknown }>();
 
   constructor(
     private readonly model: Model,
@@ -65,16 +78,22 @@ export class Computer {
     return this.now.frame;
   }
 
-  /** How the program last ended, unless a key has gone down since. */
+  /** How the program last ended, unless a key has gone down or a routine has been run since. */
   get ending(): Ending | undefined {
     return this.now.ending;
+  }
+
+  /** How long the last `call` or `gosub` took. */
+  get tstates(): number {
+    if (this.now.tstates === undefined) throw new InputError("tstates needs a call or gosub that has returned.");
+    return this.now.tstates;
   }
 
   /** Lets frames pass. Like all that takes time, it throws a `GuestError` at an error report or a crash. */
   wait(frames: number): this {
     for (let left = frameCount("frames", frames); left > 0; left--) {
       const ending = this.runFrame();
-      if (ending && (ending.kind === "crash" || !this.model.endingCodes.includes(ending.code)))
+      if (ending && isFault(this.model, ending))
         throw this.error(ending.kind === "crash" ? ending.text : `the program stopped with ${ending.text}`, ending);
     }
     return this;
@@ -144,6 +163,22 @@ export class Computer {
     return this;
   }
 
+  /** Gives BASIC variables or registers a value. A register is set for the routine, if a `call` comes next. */
+  set(settings: Settings): this {
+    this.perform(setAction(this.model, settings));
+    return this;
+  }
+
+  /** Runs the machine code at an address or a symbol, until it returns. Its registers can then be read. */
+  call(routine: number | string, options: CallOptions = {}): this {
+    return this.runRoutine(callAction(this.model, routine, options));
+  }
+
+  /** Runs the BASIC subroutine at a line or a label, until its RETURN. */
+  gosub(line: number | string, options: RoutineOptions = {}): this {
+    return this.runRoutine(gosubAction(this.model, line, options));
+  }
+
   peek(address: number): number {
     return this.read(address, 1)[0]!;
   }
@@ -181,7 +216,10 @@ export class Computer {
   /** The address of a symbol of the program. */
   symbol(name: string): number {
     requireSymbol(this.program, name, "symbol()");
-    return this.located(this.machine.locate!({ symbol: name }), `the symbol ${name}`);
+    return this.located(
+      this.program.addresses?.get(name) ?? this.machine.locate!({ symbol: name }),
+      `the symbol ${name}`,
+    );
   }
 
   /** The address of a Blitz memory bank. */
@@ -238,9 +276,32 @@ export class Computer {
   private runFrame(): Ending | undefined {
     const event = this.machine.runFrame();
     const frame = ++this.now.frame;
-    if (!event) return undefined;
-    this.now.ending = { ...event, frame, text: describeEvent(this.model, this.program, event) };
-    return this.ending;
+    return event && this.noteEnding({ ...event, frame });
+  }
+
+  private noteEnding(event: TimedEvent): Ending {
+    this.now.ending = { ...event, text: describeEvent(this.model, this.program, event) };
+    return this.now.ending;
+  }
+
+  private runRoutine(action: MonitorAction): this {
+    this.now.ending = undefined;
+    this.now.tstates = undefined;
+    this.now.tstates = this.perform(action).samples?.at(-1)?.tstates;
+    return this;
+  }
+
+  private perform(action: MonitorAction): Entry {
+    const { steps, failure } = carryOut(action, this.model, this.program, this.machine, this.frame);
+    const entry = steps[0]!;
+    this.now.frame = entry.to;
+    // A gosub may have typed.
+    this.machine.holdKeys(this.now.keysDown);
+    for (const event of entry.events ?? []) this.noteEnding(event);
+    if (!failure) return entry;
+    if (failure.kind === "error") throw new InputError(failure.message);
+    const message = [failure.message, ...particularLines(failure.particulars)].join("\n");
+    throw this.error(message, failure.particulars.event && this.ending);
   }
 
   /** Runs a frame with each set of keys, on top of those that are down. */

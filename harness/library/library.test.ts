@@ -1,7 +1,7 @@
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { Project } from "../../tests/support/project.ts";
 import { readPng } from "../evidence/png.ts";
-import { GuestError, start } from "./index.ts";
+import { GuestError, InputError, start } from "./index.ts";
 
 const COUNTER = `10 LET n=0
 20 PRINT AT 0,0;"N ";n: POKE 50000,n
@@ -58,6 +58,71 @@ test("a slip is refused, and cannot pass for a result", async () => {
     () => spectrum.shows(" "),
     () => spectrum.register("d0"),
     () => spectrum.serial(),
+    () => spectrum.tstates,
+    () => spectrum.call(-1),
+    () => spectrum.call("absent"),
+    () => spectrum.call(0, { tstates: Number.NaN }),
+    () => spectrum.gosub(25),
+    () => spectrum.gosub(20, { within: 0 }),
+    () => spectrum.set({}),
+    () => spectrum.set({ vars: { k$: undefined } }),
+    () => spectrum.set({ "vars.n": Number.NaN }),
+    () => spectrum.set({ "vars.q(1)": 1 }),
+    () => spectrum.set({ "regs.a": 256 }),
+    () => spectrum.set({ "regs.a": 1.5 }),
   ];
-  for (const slip of slips) expect(slip, `${slip}`).toThrow(expect.not.objectContaining({ name: "TypeError" }));
+  for (const slip of slips) expect(slip, `${slip}`).toThrow(InputError);
+});
+
+describe("a routine", () => {
+  // jr $; add hl,hl; ret; di; halt
+  const CODE = new Uint8Array([0x18, 0xfe, 0x29, 0xc9, 0xf3, 0x76]);
+  const SUBROUTINES = '10 LET n=0\n20 LET k$=INKEY$: GO TO 20\n100 LET y=1/x: LET b$=a$+"!": RETURN\n200 STOP';
+  const basic = () => start({ name: "a.bas", content: SUBROUTINES }, { load: "instant" });
+
+  function machineCode() {
+    const symbols = new Project({ "a.sym": "double EQU 08002H" }).path("a.sym");
+    return start({ name: "a.bin", content: CODE }, { load: "32768", symbols });
+  }
+
+  test("in machine code is called by its address or its symbol, and timed", async () => {
+    const spectrum = await machineCode();
+    const snapshot = spectrum.wait(3).set({ "regs.hl": -3 }).call(32770).snapshot();
+    expect([spectrum.register("hl"), spectrum.tstates, spectrum.frame]).toEqual([65530, 21, 3]);
+    expect(
+      spectrum
+        .set({ regs: { hl: "symbols.double" } })
+        .call("double")
+        .register("hl"),
+    ).toBe(4);
+    expect(spectrum.symbol("double")).toBe(32770);
+    expect(spectrum.restore(snapshot).wait(1).register("pc")).toBe(32768);
+  });
+
+  test("throws if it is too slow, never returns or crashes", async () => {
+    const spectrum = await machineCode();
+    const snapshot = spectrum.snapshot();
+    expect(() => spectrum.call("double", { tstates: 20 })).toThrow(/at most 20 T-states\nobserved: 21/);
+    expect(() => spectrum.call(32768, { within: 5 })).toThrow(/frame 5: .* did not return within 5 frames/);
+    expect(() => spectrum.restore(snapshot).call(32772)).toThrow(GuestError);
+    expect(spectrum.ending).toMatchObject({ kind: "crash", cause: "halt" });
+  });
+
+  test("in BASIC gets its variables, and leaves a held key down", async () => {
+    const spectrum = await basic();
+    spectrum
+      .down("A")
+      .set({ vars: { x: 4, a$: "HI" } })
+      .gosub(100);
+    expect([spectrum.variable("y"), spectrum.variable("b$")]).toEqual([0.25, "HI!"]);
+    expect(spectrum.wait(10).variable("k$")).toBe("a");
+  });
+
+  test("in BASIC throws at a report, and gives it", async () => {
+    const spectrum = await basic();
+    const snapshot = spectrum.set({ x: 0 }).snapshot();
+    const endingWith = (code) => expect.objectContaining({ ending: expect.objectContaining({ code }) });
+    expect(() => spectrum.gosub(100)).toThrow(endingWith("6"));
+    expect(() => spectrum.restore(snapshot).gosub(200)).toThrow(endingWith("9"));
+  });
 });

@@ -2,6 +2,8 @@ import { resolve } from "node:path";
 import { InputError, type Model, type ProgramFile } from "../../machines/machine.ts";
 import { chosenModel, loadFittings, parseMachine, withFittings } from "../case/machine.ts";
 import { readProgramFile } from "../case/program.ts";
+import { withSymbols } from "../case/symbol-file.ts";
+import { readText } from "../files.ts";
 import { firmwareFor } from "../firmware/store.ts";
 import { snapshots } from "../snapshots.ts";
 import { Computer } from "./computer.ts";
@@ -9,7 +11,6 @@ import { Computer } from "./computer.ts";
 /** A file's path, or its content with a name whose extension says what it is. */
 export type Source = string | { readonly name: string; readonly content: string | Uint8Array };
 
-/** As the flags of `peekproof run`. */
 export interface StartOptions {
   /** Such as `zx81-1k` or `amiga-500,chip=2M`. The default follows from the first file's name. */
   readonly machine?: string;
@@ -17,6 +18,8 @@ export interface StartOptions {
   readonly load?: string;
   /** The path of your own ROM, or of each of its parts. */
   readonly firmware?: string | readonly string[];
+  /** The path of your assembler's symbol file, or of each. */
+  readonly symbols?: string | readonly string[];
 }
 
 function fileOf(model: Model, source: Source): ProgramFile {
@@ -35,7 +38,8 @@ export function modelFor([first]: readonly Source[], { machine, load }: StartOpt
 export async function start(program: Source | readonly Source[], options: StartOptions = {}): Promise<Computer> {
   const sources = [program].flat();
   const model = modelFor(sources, options);
-  const built = model.build(sources.map((source) => fileOf(model, source)));
+  const symbolFiles = [options.symbols ?? []].flat().map((name) => ({ name, text: readText(resolve(name)) }));
+  const built = withSymbols(model.build(sources.map((source) => fileOf(model, source))), symbolFiles);
   const firmware = await firmwareFor(model, options.firmware === undefined ? undefined : [options.firmware].flat());
   return new Computer(model, built, model.start(firmware, built, snapshots));
 }

@@ -35,6 +35,10 @@ export function describeCrash(model: Model, { cause, address, name }: Crash): st
   return `the program crashed: ${causes[cause]}`;
 }
 
+/** A crash, or a report that is an error. */
+export const isFault = ({ endingCodes }: Model, event: GuestEvent): boolean =>
+  event.kind === "crash" || !endingCodes.includes(event.code);
+
 export function sourceOf(program: Program, event: GuestEvent): SourceLine | undefined {
   return event.kind === "report" ? program.lines?.find(({ number }) => number === event.line)?.source : undefined;
 }

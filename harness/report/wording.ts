@@ -14,14 +14,21 @@ export const placeText = ({ file, line }: Pick<Finding, "file" | "line">): strin
 export const headline = ({ step, frame, message }: Finding): string =>
   step ? `${step}, frame ${frame}: ${message}` : message;
 
+export function particularLines({
+  expected,
+  observed,
+  details = [],
+}: Pick<Finding, "expected" | "observed" | "details">): string[] {
+  return [...(expected === undefined ? [] : [`expected: ${expected}`, `observed: ${observed}`]), ...details];
+}
+
 export function explain(finding: Finding): string[] {
-  const { expected, observed, details = [], source, screen, images = [] } = finding;
+  const { source, screen, images = [] } = finding;
   return [
     `${placeText(finding)}: ${headline(finding)}`,
     ...indented([
       ...(source ? [`in ${placeText(source)}`] : []),
-      ...(expected === undefined ? [] : [`expected: ${expected}`, `observed: ${observed}`]),
-      ...details,
+      ...particularLines(finding),
       ...(screen ? ["screen:", ...indented(screenLines(screen))] : []),
       ...images.map((path) => `picture: ${path}`),
     ]),

@@ -4,7 +4,7 @@ import type { Machine, Model, Program } from "../../machines/machine.ts";
 import type { Reference } from "../case/screenshot.ts";
 import { Failure } from "../judge/failure.ts";
 import { DisplayView } from "../observe/view.ts";
-import { describeEvent } from "../report/events.ts";
+import { describeEvent, isFault } from "../report/events.ts";
 
 /** What a machine runs, and how to start another beside it. */
 export interface Origin {
@@ -36,7 +36,7 @@ function run(model: Model, machine: Machine, reference: Reference): DisplayView 
     const event = machine.runFrame();
     frame++;
     if (!event) continue;
-    if (event.kind === "crash" || !model.endingCodes.includes(event.code))
+    if (isFault(model, event))
       throw new Failure("error", `the reference failed: ${describeEvent(model, reference.build(), event)}`);
     last ??= frame + model.reportFrames;
   }
