@@ -1,3 +1,4 @@
+import { spawnSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { modelNamed } from "../../machines/registry.ts";
@@ -37,6 +38,18 @@ test.each([
   expect(project.test().runs).toMatchObject([{ outcome: "passed" }, { name: control, outcome: "caught" }]);
   const [, schema] = /^# yaml-language-server: \$schema=(.*)/.exec(project.read("a.case.yaml"));
   expect(JSON.parse(readFileSync(project.path(schema), "utf8")).title).toBe("A Peekproof case");
+});
+
+test.skipIf(spawnSync("pasmo").error).each([
+  ["prints", ' ld a,2\n call 5633\n ld de,words\n ld bc,5\n call 8252\n jr $\nwords: db "HELLO"', "screen: HELLO\n"],
+  ["only draws", " ld a,170\n ld (20480),a\n jr $", "screenshot: start\n"],
+])("the case for a tape that %s checks that, and not the loader's message", async (_, code, step) => {
+  const source = new Project({ "a.asm": ` org 32768\n${code}\n end 32768\n` });
+  spawnSync("pasmo", ["--tapbas", "a.asm", "a.tap"], { cwd: source.folder });
+  const project = await init("a.tap", readFileSync(source.path("a.tap")), { load: "instant" });
+  expect(project.read("a.case.yaml")).toContain(step);
+  expect(project.read("a.case.yaml")).not.toContain("Bytes");
+  expect(project.test().status).toBe("passed");
 });
 
 test("it overwrites neither a case nor a control's file", async () => {

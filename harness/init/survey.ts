@@ -1,8 +1,7 @@
 /** Runs a program that has no case yet, to find something that a case could check. */
 
 import { pixelHash } from "../evidence/pictures.ts";
-import type { Computer, Ending } from "../library/computer.ts";
-import { GuestError } from "../library/computer.ts";
+import { type Computer, type Ending, GuestError } from "../library/computer.ts";
 
 const FRAMES_BETWEEN_LOOKS = 25;
 /** Long enough for a title screen to be drawn. */
@@ -16,6 +15,9 @@ const SHORTEST_REPORT = 3;
 /** Plain words and numbers, up to a gap or a graphic. */
 const PHRASE = /[A-Za-z\d][A-Za-z\d,.:=!?'-]*(?: [A-Za-z\d][A-Za-z\d,.:=!?'-]*){0,7}/g;
 
+/** What a Spectrum's ROM prints for each file on a tape. It stays there unless the program clears it. */
+const LOADER_MESSAGE = /^(Program|Bytes|Number array|Character array):( .{0,10}|$)/;
+
 export interface Survey {
   /** What was on the screen together, the likeliest to stay there first. */
   readonly phrases: readonly string[];
@@ -27,7 +29,7 @@ export interface Survey {
 /** The machine prints its own report, which a `report` step checks better. */
 function phrasesOn(computer: Computer): string[] {
   const rows = computer.text().filter((row) => row.length < SHORTEST_REPORT || !computer.ending?.text.startsWith(row));
-  return rows.flatMap((row) => row.match(PHRASE) ?? []);
+  return rows.flatMap((row) => row.replace(LOADER_MESSAGE, "").match(PHRASE) ?? []);
 }
 
 /** Any ending is something to check, an error included. */
