@@ -1,15 +1,11 @@
-/** Checks the observer and the table of a case against the machine. */
+/** A case's observer and its table's input, checked against the machine. */
 
-import { dirname, resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { InputError, type Model } from "../../machines/machine.ts";
-import { readText, shown } from "../files.ts";
-import { LIMITS } from "../limits.ts";
 import { parseInteger } from "../numbers.ts";
 import {
   type Block,
   encode,
-  type Fields,
   fits,
   followsObserver,
   type Mark,
@@ -22,9 +18,8 @@ import {
 import { type Location, outsideRam } from "../observe/location.ts";
 import { addressText } from "../report/events.ts";
 import { requireFeature } from "./features.ts";
-import type { Table } from "./plan.ts";
-import { FIELD_TYPE, rowsSchema, type WrittenBlock, type WrittenMarks } from "./schema.ts";
-import { type Path, YamlFile } from "./yaml.ts";
+import { FIELD_TYPE, type WrittenBlock, type WrittenMarks } from "./schema.ts";
+import type { YamlFile } from "./yaml.ts";
 
 export function numberFormat(type: string, model: Model): NumberFormat {
   const [, sign, bits, order] = FIELD_TYPE.exec(type) ?? [];
@@ -32,7 +27,7 @@ export function numberFormat(type: string, model: Model): NumberFormat {
   return { size: Number(bits) / 8, signed: sign === "i", order: (order as "le" | "be" | undefined) ?? model.byteOrder };
 }
 
-function requireFit(format: NumberFormat, number: number, subject: string): void {
+export function requireFit(format: NumberFormat, number: number, subject: string): void {
   if (!fits(format, number)) throw new InputError(`${subject} is ${number}, outside ${rangeOf(format).join(" to ")}`);
 }
 
@@ -101,42 +96,6 @@ export function blockOf(written: WrittenBlock, model: Model, line: number): Bloc
   return block;
 }
 
-function rowsFile(path: string): YamlFile {
-  const text = readText(path, LIMITS.mediaBytes);
-  // Counting the rows' openings refuses a huge file long before parsing it would.
-  for (const opening of [/^ *- /gm, /(^|[[,]) *\{/gm]) {
-    if ((text.match(opening)?.length ?? 0) > LIMITS.tableRows)
-      throw new InputError(`${shown(path)}: ${TOO_MANY_ROWS}.`);
-  }
-  return new YamlFile(path, text);
-}
-
-const TOO_MANY_ROWS = `the table is past the limit of ${LIMITS.tableRows.toLocaleString("en")} rows`;
-
-export function checkRow(row: Fields, number: number, input: Pick<Block, "fields">): void {
-  for (const field of input.fields) {
-    if (!Object.hasOwn(row, field.name)) throw new InputError(`row ${number} has no ${field.name}`);
-    requireFit(field, row[field.name]!, `${field.name} in row ${number}`);
-  }
-  const stray = Object.keys(row).find((key) => !input.fields.some(({ name }) => name === key));
-  if (stray) throw new InputError(`row ${number} has ${stray}, which is not a field of the table's input`);
-}
-
-/** A table's rows, and where they were written. */
-export interface WrittenRows {
-  readonly rows: readonly Fields[];
-  readonly source: YamlFile;
-  readonly path: Path;
-}
-
-export function readRows(file: YamlFile, written: unknown): WrittenRows {
-  const apart = typeof written === "string" ? rowsFile(resolve(dirname(file.path), written)) : undefined;
-  const [source, path] = apart ? [apart, []] : [file, ["table", "rows"]];
-  const rows = source.parse(rowsSchema, apart ? apart.data : written, path);
-  if (rows.length > LIMITS.tableRows) throw source.error(path, TOO_MANY_ROWS);
-  return { rows, source, path };
-}
-
 export function inputOf(file: YamlFile, writtenInput: WrittenBlock, observer: Block, model: Model): Block {
   const input = file.blaming(["table", "input"], () =>
     blockOf(writtenInput, model, file.lineOf(["table", "input", "at"])),
@@ -149,24 +108,4 @@ export function inputOf(file: YamlFile, writtenInput: WrittenBlock, observer: Bl
     );
   }
   return input;
-}
-
-export function tableOf(
-  file: YamlFile,
-  writtenInput: WrittenBlock | undefined,
-  { rows, source, path }: WrittenRows,
-  observer: Block,
-  model: Model,
-): Table {
-  const { count } = observer.records;
-  if (!writtenInput) {
-    if (rows.length === count) return { rows };
-    throw file.error(
-      ["table"],
-      `with no input the guest writes a record for each row, but there are ${rows.length} rows and the observer has ${count}`,
-    );
-  }
-  const input = inputOf(file, writtenInput, observer, model);
-  for (const [index, row] of rows.entries()) source.blaming([...path, index], () => checkRow(row, index + 1, input));
-  return { input, rows };
 }

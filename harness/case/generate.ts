@@ -4,11 +4,10 @@ import { InputError } from "../../machines/machine.ts";
 import { sha256 } from "../files.ts";
 import type { Domain, Range } from "../generate/domain.ts";
 import { generateRows } from "../generate/rows.ts";
-import { type Block, type Fields, rangeOf } from "../observe/block.ts";
-import { inputOf } from "./blocks.ts";
+import { type Field, type Fields, rangeOf } from "../observe/block.ts";
 import { Condition, Formula } from "./expression.ts";
 import type { Table } from "./plan.ts";
-import type { WrittenCase, WrittenGenerate } from "./schema.ts";
+import type { WrittenGenerate, WrittenTable } from "./schema.ts";
 import { listed, type Scope } from "./terms.ts";
 import type { YamlFile } from "./yaml.ts";
 
@@ -22,17 +21,17 @@ export const digestOfRows = (rows: readonly Fields[]): string =>
 function domainOf(
   file: YamlFile,
   written: WrittenGenerate,
-  input: Pick<Block, "fields">,
+  fields: readonly Field[],
   setting: Pick<Scope, "model" | "params">,
 ): Domain {
-  const names = input.fields.map(({ name }) => name);
+  const names = fields.map(({ name }) => name);
   for (const key of ["ranges", "related"] as const) {
     const stray = Object.keys(written[key] ?? {}).find((name) => !names.includes(name));
     if (stray) throw file.error([...AT, key, stray], `the input has no field "${stray}". It has: ${listed(names)}`);
   }
   if (names.length === 0) throw file.error(AT, "the input has no field to generate");
 
-  const ranges = input.fields.map((field): Range => {
+  const ranges = fields.map((field): Range => {
     const [least, most] = rangeOf(field);
     const { min = least, max = most } = written.ranges?.[field.name] ?? {};
     if (least <= min && min <= max && max <= most) return { name: field.name, min, max };
@@ -56,27 +55,16 @@ function domainOf(
   return { ranges, related, where };
 }
 
-export function generatedTable(
-  file: YamlFile,
-  table: NonNullable<WrittenCase["table"]>,
-  observer: Block,
-  setting: Pick<Scope, "model" | "params">,
-): Table {
-  if (!table.input) throw file.error(AT, "generated rows need an `input` to be sent through");
-  const input = inputOf(file, table.input, observer, setting.model);
-  return { input, ...generatedRows(file, table, input, setting) };
-}
-
 export function generatedRows(
   file: YamlFile,
-  table: NonNullable<WrittenCase["table"]>,
-  input: Pick<Block, "fields">,
+  table: WrittenTable,
+  fields: readonly Field[],
   setting: Pick<Scope, "model" | "params">,
 ): Pick<Table, "rows" | "generated"> {
   if (table.rows !== undefined) throw file.error(AT, "a table has `rows` or `generate`, not both. Make it two cases");
   const written = table.generate!;
   const { count = DEFAULT_COUNT, seed = DEFAULT_SEED } = written;
-  const domain = domainOf(file, written, input, setting);
+  const domain = domainOf(file, written, fields, setting);
   const rows = file.blaming(AT, () => generateRows(domain, count, seed));
   return { rows, generated: { seed, domain, digest: digestOfRows(rows) } };
 }

@@ -14,7 +14,7 @@ const SPELLINGS = { number: "1", boolean: "true", null: "null" };
 const PROBES = ["word", ["word"]];
 
 /** JSON Schema's patterns have no flags, so each letter is given in both cases. */
-export function patternOf({ source, ignoreCase }: RegExp): string {
+function patternOf({ source, ignoreCase }: RegExp): string {
   if (!ignoreCase) return source;
   const both = (letters: string): string => letters.toLowerCase() + letters.toUpperCase();
   return source.replace(/\\.|\[(?:\\.|[^\]])*\]|[a-z]/gi, (part) => {

@@ -3,17 +3,16 @@
 import { basename, dirname, resolve } from "node:path";
 import { readText } from "../files.ts";
 import { LIMITS } from "../limits.ts";
-import { blockOf, readRows, tableOf } from "./blocks.ts";
+import { blockOf } from "./blocks.ts";
 import { differingFrom } from "./changes.ts";
 import { expectedFailure } from "./fails.ts";
-import { generatedTable } from "./generate.ts";
 import { chosenModel, loadFittings, parseMachine, withFittings } from "./machine.ts";
 import { paramsOf } from "./params.ts";
 import { type Case, type Plan, runLabel } from "./plan.ts";
 import { recipeFor } from "./recipe.ts";
-import { callsRoutine, routineTable } from "./routine-table.ts";
 import { caseSchema, type WrittenCase, type WrittenChange } from "./schema.ts";
 import { stepsOf } from "./steps.ts";
+import { tableMaker } from "./table.ts";
 import { type Path, YamlFile } from "./yaml.ts";
 
 type Overrides = Pick<WrittenCase, "machine" | "firmware" | "load" | "params"> & WrittenChange;
@@ -25,10 +24,7 @@ export function loadCase(path: string, frameLimit: number = LIMITS.frames): Case
   const beside = (relative: string): string => resolve(folder, relative);
   const programPaths = written.program.map(beside);
   const baseParams = paramsOf(file, written.params, []);
-  const hasRoutine = callsRoutine(written.table);
-  if (written.table && !hasRoutine && (!written.observer || written.table.given || written.table.results))
-    throw file.error(["table"], "a table needs an observer, or a `call` or `gosub` with `given` and `results`");
-  const rows = written.table && !written.table.generate ? readRows(file, written.table.rows) : undefined;
+  const makeTable = written.table && tableMaker(file, written.table);
 
   const plan = (kind: Plan["kind"], name: string, at: Path, overrides: Overrides): Plan => {
     const computer = file.blaming([...at, "machine"], () => {
@@ -59,14 +55,10 @@ export function loadCase(path: string, frameLimit: number = LIMITS.frames): Case
     const observer =
       written.observer &&
       file.blaming(["observer"], () => blockOf(written.observer!, model, file.lineOf(["observer", "at"])));
-    const table = hasRoutine
-      ? routineTable(file, written.table!, rows, { model, params })
-      : written.table?.generate
-        ? generatedTable(file, written.table, observer!, { model, params })
-        : rows && tableOf(file, written.table?.input, rows, observer!, model);
+    const table = makeTable?.(observer, { model, params });
     if (table?.input && written.observer?.once)
       throw file.error(["observer", "once"], "a table with an input observes more than once");
-    const once = written.observer?.once || (table !== undefined && !table.input && !hasRoutine);
+    const once = written.observer?.once || (table !== undefined && !table.input && !table.routine);
     return {
       kind,
       name,

@@ -2,11 +2,9 @@
 
 import { InputError, type Model } from "../../machines/machine.ts";
 import type { Field } from "../observe/block.ts";
-import { checkLocation, checkRow, numberFormat, type WrittenRows } from "./blocks.ts";
-import { generatedRows } from "./generate.ts";
+import { checkLocation, numberFormat } from "./blocks.ts";
 import { type Address, callOf, gosubOf, monitorOf, type Routine, registerOrVariable } from "./monitor-steps.ts";
-import type { Table } from "./plan.ts";
-import type { WrittenCase, WrittenOperand } from "./schema.ts";
+import type { WrittenOperand, WrittenTable } from "./schema.ts";
 import type { Scope } from "./terms.ts";
 import type { YamlFile } from "./yaml.ts";
 
@@ -23,10 +21,6 @@ export interface TableRoutine {
   readonly given: readonly Operand[];
   readonly results: readonly Operand[];
 }
-
-type WrittenTable = NonNullable<WrittenCase["table"]>;
-
-export const callsRoutine = (table: WrittenTable | undefined): boolean => Boolean(table?.call ?? table?.gosub);
 
 function operandOf(name: string, { in: named, at, offset, type }: WrittenOperand, model: Model): Operand {
   const typed = (otherwise: string) => ({ name, offset: offset ?? 0, ...numberFormat(type ?? otherwise, model) });
@@ -51,12 +45,11 @@ function operandOf(name: string, { in: named, at, offset, type }: WrittenOperand
   return { ...format, size: bits / 8, home };
 }
 
-export function routineTable(
+export function tableRoutine(
   file: YamlFile,
   table: WrittenTable,
-  written: WrittenRows | undefined,
   setting: Pick<Scope, "model" | "params">,
-): Table {
+): TableRoutine {
   const scope = { ...setting, fields: [], samples: [] };
   if (table.input || (table.call && table.gosub))
     throw file.error(["table"], "a table has one of `input`, `call` and `gosub`");
@@ -77,10 +70,5 @@ export function routineTable(
       }),
     );
   }) as [Operand[], Operand[]];
-
-  const input = { fields: given };
-  for (const [index, row] of written?.rows.entries() ?? [])
-    written!.source.blaming([...written!.path, index], () => checkRow(row, index + 1, input));
-  const rows = written ? { rows: written.rows } : generatedRows(file, table, input, setting);
-  return { ...rows, routine: { routine, given, results } };
+  return { routine, given, results };
 }

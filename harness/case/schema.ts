@@ -282,6 +282,7 @@ export const caseSchema = keys({
 export type WrittenCase = z.output<typeof caseSchema>;
 export type WrittenStep = z.output<typeof step>;
 export type Written<Kind extends keyof WrittenStep> = NonNullable<WrittenStep[Kind]>;
+export type WrittenTable = z.output<typeof table>;
 export type WrittenMarks = z.output<typeof marks>;
 export type WrittenBlock = z.output<typeof observer> | z.output<typeof input>;
 export type WrittenOperand = z.output<typeof operand>;

@@ -10,8 +10,8 @@ import { rowText } from "../generate/domain.ts";
 import { shrink } from "../generate/shrink.ts";
 import type { Fields } from "../observe/block.ts";
 import { Failure } from "./failure.ts";
-import { type Answerer, isWrong, type Question, questionsFor } from "./handshake.ts";
 import type { Hearing } from "./hearing.ts";
+import { type Answerer, isWrong, type Question, questionsFor } from "./questions.ts";
 
 /** How a batch failed, and the first of its rows that may be to blame. */
 interface Setback {
@@ -27,7 +27,7 @@ class Trials {
   constructor(
     private readonly hearing: Hearing,
     private readonly oracle: string,
-    private readonly handshake: Answerer,
+    private readonly answerer: Answerer,
     private readonly rewindGuest: () => void,
   ) {
     const { entry, reports } = hearing;
@@ -42,7 +42,7 @@ class Trials {
 
   /** Leaves the guest ready for the row that the record is to keep, if there is one. */
   run(questions: readonly Question[]): RowSummary {
-    const { size } = this.handshake;
+    const { size } = this.answerer;
     const { held, setback } = this.sendUntilSetback(questions);
     if (!setback) return { held };
 
@@ -57,7 +57,7 @@ class Trials {
   }
 
   private sendUntilSetback(questions: readonly Question[]): { held: number; setback?: Setback } {
-    const { size } = this.handshake;
+    const { size } = this.answerer;
     for (let held = 0; held < questions.length; held += size) {
       const setback = this.send(() => questions.slice(held, held + size));
       if (setback) return { held, setback };
@@ -66,7 +66,7 @@ class Trials {
   }
 
   private firstFailing(rows: readonly Fields[], kind: Failure["kind"]): Fields | undefined {
-    const { size } = this.handshake;
+    const { size } = this.answerer;
     for (let first = 0; first < rows.length; first += size) {
       const batch = rows.slice(first, first + size);
       const suspect = batch.length === 1 ? 0 : this.sendAfresh(batch)?.suspect;
@@ -87,7 +87,7 @@ class Trials {
 
   private send(batch: () => readonly Question[]): Setback | undefined {
     try {
-      const suspect = this.handshake.ask(batch()).findIndex(isWrong);
+      const suspect = this.answerer.ask(batch()).findIndex(isWrong);
       return suspect < 0 ? undefined : { kind: "mismatch", suspect };
     } catch (error) {
       if (!(error instanceof Failure)) throw error;
@@ -106,11 +106,11 @@ class Trials {
 export function judgeGenerated(
   hearing: Hearing,
   { oracle }: ActionOf<"table">,
-  handshake: Answerer,
+  answerer: Answerer,
   questions: readonly Question[],
 ): void {
   const { witness, entry, plan } = hearing;
-  const { held, shrunk } = witness.summarise((rewind) => new Trials(hearing, oracle, handshake, rewind).run(questions));
+  const { held, shrunk } = witness.summarise((rewind) => new Trials(hearing, oracle, answerer, rewind).run(questions));
   // The rows that held were answered as expected, so this is also a digest of what was observed.
   const answers = questions.slice(0, held).map(({ expected }) => expected);
   const allHeld = held >= questions.length;
@@ -120,16 +120,16 @@ export function judgeGenerated(
 
   const batch = shrunk
     ? [{ ...questionsFor(hearing, oracle, [shrunk])[0]!, row: held + 1 }]
-    : questions.slice(held, held + handshake.size);
+    : questions.slice(held, held + answerer.size);
   const generated = `generated row ${held + 1} of ${questions.length}, from seed ${plan.table!.generated!.seed}`;
   const advice = shrunk
     ? [`${generated}, was ${rowText(questions[held]!.given)}. Shrunk, to paste into rows:`, `- ${rowText(shrunk)}`]
     : [`from ${generated}, the batch fails only after the rows before it, so it has not been shrunk`];
   try {
-    const wrong = handshake.ask(batch).find(isWrong);
+    const wrong = answerer.ask(batch).find(isWrong);
     if (!wrong) throw new Failure("error", "a generated row failed, but held when it was sent again");
     const message = `the oracle ${oracle} disagrees with the generated row ${rowText(wrong.given)}`;
-    throw new Failure("mismatch", message, { details: [handshake.explain(wrong)] });
+    throw new Failure("mismatch", message, { details: [answerer.explain(wrong)] });
   } catch (error) {
     if (!(error instanceof Failure)) throw error;
     const { kind, message, particulars } = error;

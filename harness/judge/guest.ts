@@ -67,9 +67,9 @@ export class GuestReader {
 
   /** A record can give a raster's pixels again only from the PNG of a screenshot. */
   private picture(): Rgba {
-    const { plan, entry, pictures } = this.hearing;
+    const { plan, journal, pictures } = this.hearing;
     if (!plan.model.displayIsRaster) return this.view().picture();
-    const { action } = plan.steps[this.hearing.journal.indexOf(entry)]!;
+    const { action } = plan.steps[journal.length - 1]!;
     if (action.do === "screenshot" && !action.region && !action.mask) return pictures.get(action.name)!;
     throw this.error(`read pixels, which on the ${plan.model.name} only the oracle of a whole screenshot can`);
   }
@@ -108,9 +108,8 @@ export class GuestReader {
       variable: (name) => existing(this.variable(name), `the variable ${name}`),
       peek: (address) => this.probe({ kind: "peek", address: this.range(address, 1).address }),
       read: (address, length) => new Uint8Array(this.bytes(address, length)),
-      symbol: (name) => {
-        return existing(this.probe({ kind: "symbol", name: this.named(name, "symbol") }), `the symbol ${name}`);
-      },
+      symbol: (name) =>
+        existing(this.probe({ kind: "symbol", name: this.named(name, "symbol") }), `the symbol ${name}`),
       reading: (name) => {
         const { readings = [] } = this.hearing.plan.model;
         if (readings.includes(name as string)) return this.probe({ kind: "reading", name: name as string });

@@ -9,8 +9,8 @@ import { decode, encode, rangeOf } from "../observe/block.ts";
 import { outsideRam } from "../observe/location.ts";
 import { type Arrival, addressOf, assign, runRoutine } from "./errands.ts";
 import { Failure } from "./failure.ts";
-import { type Answerer, explainRow, junkFor, type Question } from "./handshake.ts";
 import type { Hearing } from "./hearing.ts";
+import { type Answerer, explainRow, junkFor, type Question } from "./questions.ts";
 
 const junkValue = (operand: Operand, { expected }: Question): number =>
   operand.size < 1 ? Number(!expected[operand.name]) : decode(operand, junkFor(operand, expected));

@@ -8,9 +8,9 @@ import { pixelHash, type Rgba } from "../evidence/pictures.ts";
 import { encodePng } from "../evidence/png.ts";
 import type { Circumstances } from "../evidence/record.ts";
 import { CATALOGUE } from "../firmware/catalogue.ts";
-import { isWrong } from "../judge/handshake.ts";
 import type { Entry, Onlooker } from "../judge/hearing.ts";
 import type { Judgement } from "../judge/judge.ts";
+import { isWrong } from "../judge/questions.ts";
 import type { Witness } from "../observe/witness.ts";
 import { VERSION } from "../version.ts";
 import { addressText, describeEvent } from "./events.ts";
@@ -31,7 +31,6 @@ function pairsText(map: object): string {
 function valueText(value: unknown): string {
   if (Array.isArray(value)) return value.map(valueText).join(" ");
   if (typeof value !== "object" || value === null) return `${value}`.replaceAll("\n", "⏎");
-  if ("toJSON" in value && !("source" in value)) return JSON.stringify(value);
   return "source" in value ? `${value.source}` : `{ ${pairsText(value)} }`;
 }
 

@@ -3,7 +3,7 @@
 import colours from "picocolors";
 import { type CaseResult, isSound, type Reporter, type RunResult } from "./results.ts";
 import { inert } from "./text.ts";
-import { account, indented, scopeOf, totals } from "./wording.ts";
+import { account, evidenceChanges, indented, scopeOf, totals } from "./wording.ts";
 
 const mark = (sound: boolean): string => (sound ? colours.green("✓") : colours.red("✗"));
 
@@ -13,9 +13,10 @@ function runLines(run: RunResult): string[] {
 }
 
 export const listReporter: Reporter = {
-  caseEnded({ file, name, status, problems, runs, updated = [], removed = [] }: CaseResult): string {
+  caseEnded(result: CaseResult): string {
+    const { file, name, status, problems, runs } = result;
     const heading = `${status === "skipped" ? colours.dim("-") : mark(status === "passed")} ${colours.bold(inert(name))}${name === file ? "" : colours.dim(`  ${inert(file)}`)}`;
-    const changes = [...updated.map((path) => `updated ${path}`), ...removed.map((path) => `removed ${path}`)];
+    const changes = evidenceChanges(result);
     return `${[heading, ...indented([...runs.flatMap(runLines), ...[...problems, ...changes].map(inert)])].join("\n")}\n`;
   },
 

@@ -60,6 +60,11 @@ export const account = (run: RunResult): string[] => [
   ...(run.finding && !isSound(run) ? indented(explain(run.finding)) : []),
 ];
 
+export const evidenceChanges = ({ updated = [], removed = [] }: CaseResult): string[] => [
+  ...updated.map((path) => `updated ${path}`),
+  ...removed.map((path) => `removed ${path}`),
+];
+
 /** What the verdicts are verdicts on. */
 export function scopeOf(results: readonly Pick<CaseResult, "emulator">[]): string {
   const other = (results.find(({ emulator }) => emulator?.version) ?? results[0])?.emulator;

@@ -4,7 +4,7 @@ import { MIB } from "../../limits.ts";
 import { type Markup, markup } from "../markup.ts";
 import { type CaseResult, isSound, type Reporter } from "../results.ts";
 import { counted } from "../text.ts";
-import { scopeOf, totals } from "../wording.ts";
+import { evidenceChanges, scopeOf, totals } from "../wording.ts";
 import { item, page, sign } from "./page.ts";
 import { definitions, type Gallery, runMarkup } from "./run.ts";
 
@@ -22,7 +22,8 @@ export class HtmlReporter implements Reporter {
 
   constructor(private readonly storyBytes = STORY_BYTES) {}
 
-  caseEnded({ file, name, status, problems, runs, updated = [], removed = [] }: CaseResult): string {
+  caseEnded(result: CaseResult): string {
+    const { file, name, status, problems, runs } = result;
     const tone = status === "passed" || status === "skipped" ? "good" : "bad";
     for (const [label, text] of runs.flatMap(({ story }) => Object.entries(story?.tools ?? {})))
       if (label !== "Program") this.tools.set(text, label);
@@ -30,7 +31,7 @@ export class HtmlReporter implements Reporter {
     if (!hasRoom) this.untold++;
 
     const opened = runs.find((run) => !isSound(run)) ?? runs[0];
-    const changes = [...updated.map((path) => `updated ${path}`), ...removed.map((path) => `removed ${path}`)];
+    const changes = evidenceChanges(result);
     const body = markup`<div>${problems.map((problem) => markup`<pre class="finding bad">${problem}</pre>`)}
       ${runs.map((run) => runMarkup(hasRoom ? run : { ...run, story: undefined }, run === opened, this.gallery))}
       ${changes.length > 0 && markup`<pre class="finding">${changes.join("\n")}</pre>`}</div>`;

@@ -1,0 +1,42 @@
+/** A case's table: where its rows come from, and how they reach the guest. */
+
+import type { Block, Field } from "../observe/block.ts";
+import { inputOf } from "./blocks.ts";
+import { generatedRows } from "./generate.ts";
+import type { Table } from "./plan.ts";
+import { tableRoutine } from "./routine-table.ts";
+import { checkedRows, readRows } from "./rows.ts";
+import type { WrittenTable } from "./schema.ts";
+import type { Scope } from "./terms.ts";
+import type { YamlFile } from "./yaml.ts";
+
+type TableMaker = (observer: Block | undefined, setting: Pick<Scope, "model" | "params">) => Table;
+
+/** Reads the rows once, and gives what makes the table for each run. */
+export function tableMaker(file: YamlFile, written: WrittenTable): TableMaker {
+  const writtenRows = written.generate ? undefined : readRows(file, written.rows);
+
+  return (observer, setting) => {
+    const rowsFor = (fields: readonly Field[]): Pick<Table, "rows" | "generated"> =>
+      writtenRows ? { rows: checkedRows(writtenRows, fields) } : generatedRows(file, written, fields, setting);
+
+    if (written.call ?? written.gosub) {
+      const routine = tableRoutine(file, written, setting);
+      return { routine, ...rowsFor(routine.given) };
+    }
+    if (!observer || written.given || written.results)
+      throw file.error(["table"], "a table needs an observer, or a `call` or `gosub` with `given` and `results`");
+    if (written.input) {
+      const input = inputOf(file, written.input, observer, setting.model);
+      return { input, ...rowsFor(input.fields) };
+    }
+    if (!writtenRows) throw file.error(["table", "generate"], "generated rows need an `input` to be sent through");
+    const { rows } = writtenRows;
+    const { count } = observer.records;
+    if (rows.length === count) return { rows };
+    throw file.error(
+      ["table"],
+      `with no input the guest writes a record for each row, but there are ${rows.length} rows and the observer has ${count}`,
+    );
+  };
+}
