@@ -4,6 +4,7 @@ import { inShard } from "../cli/find-cases.ts";
 import { githubReporter } from "./github.ts";
 import { mutationPage } from "./html/mutation.ts";
 import { HtmlReporter } from "./html/reporter.ts";
+import { rowTable } from "./html/rows.ts";
 import { jsonReporter } from "./json.ts";
 import { junitReporter } from "./junit.ts";
 import { listReporter } from "./list.ts";
@@ -149,6 +150,18 @@ test("a long table shows its first rows and those that fail, with just the wrong
     "168 rows not shown",
     '<td class="bad">7 <small>expected 200</small></td>',
     "49 rows not shown",
+  ]);
+});
+
+test("a row that has the right answer but is past its budget is marked", () => {
+  const row = { given: { x: 1 }, expected: { y: 2 }, observed: { y: 2 } };
+  const shown = [
+    { row: 1, ...row },
+    { row: 2, ...row, overBudget: 7 },
+  ];
+  const { source } = rowTable({ total: 2, held: 1, failing: 1, shown });
+  expect(source.match(/<th class="bad">.*?<\/th>/g)).toEqual([
+    '<th class="bad">✗ 2 <small>7 T-states over budget</small></th>',
   ]);
 });
 

@@ -1,17 +1,19 @@
-/** A table's rows, with each cell that the oracle disagrees with marked. */
+/** A table's rows, with each cell that the oracle disagrees with marked, and each row that was too slow. */
 
 import type { Row } from "../../evidence/format.ts";
 import { type Content, type Markup, markup } from "../markup.ts";
 import type { StoryRows } from "../story.ts";
 import { counted } from "../text.ts";
 
-function rowMarkup({ row, given, expected, observed }: Row, inputs: string[], outputs: string[]): Markup {
+function rowMarkup({ row, given, expected, observed, overBudget }: Row, inputs: string[], outputs: string[]): Markup {
   const isWrong = (name: string): boolean => name in expected && expected[name] !== observed[name];
   const cell = (name: string): Markup =>
     isWrong(name)
       ? markup`<td class="bad">${observed[name]} <small>expected ${expected[name]}</small></td>`
       : markup`<td${!(name in expected) && markup` class="dim"`}>${observed[name]}</td>`;
-  const heading = outputs.some(isWrong) ? markup`<th class="bad">✗ ${row}</th>` : markup`<th>${row}</th>`;
+  const late = overBudget !== undefined && markup` <small>${counted(overBudget, "T-state")} over budget</small>`;
+  const heading =
+    late || outputs.some(isWrong) ? markup`<th class="bad">✗ ${row}${late}</th>` : markup`<th>${row}</th>`;
   return markup`<tr>${heading}${inputs.map((name) => markup`<td>${given[name]}</td>`)}${outputs.map(cell)}</tr>\n`;
 }
 
