@@ -209,7 +209,7 @@ table:
     expect(rejection(record, '"regs.a": 3', '"regs.a": 4')).toContain("sum: expected 3, observed 4");
     expect(rejection(record, '"end": 60100', '"end": 60101')).toContain("protects.end");
     expect(rejection(record, '"symbols.store": 60100', '"symbols.store": 60101')).toContain("symbol file");
-    expect(rejection("a.sym", "EA60", "EA61")).toBeDefined();
+    expect(rejection("a.sym", "EA60", "EA61")).toContain("protects.start is 60000");
     expect(rejection("a.case.yaml", "y: regs.b", "y: regs.c")).toContain("the case now has");
   });
 });
