@@ -64,3 +64,19 @@ export function withSymbols(program: Program, files: readonly SymbolFile[]): Pro
   if (twice) throw new InputError(`${twice} is a symbol of the program itself, and of a symbol file too.`);
   return { ...program, symbols: [...own, ...addresses.keys()], addresses };
 }
+
+const NAMES_SHOWN = 20;
+
+/** Compilers put an underscore before a name, and assemblers differ about capitals. */
+const gist = (name: string): string => name.replace(/^_+/, "").toLowerCase();
+
+export function requireSymbol({ symbols = [] }: Program, name: string, where: string): void {
+  if (symbols.includes(name)) return;
+  const near = symbols.find((each) => gist(each) === gist(name) || each.endsWith(`.${name}`));
+  const more = symbols.length > NAMES_SHOWN ? ` and ${symbols.length - NAMES_SHOWN} more` : "";
+  const known =
+    symbols.length > 0
+      ? `It has: ${symbols.slice(0, NAMES_SHOWN).join(", ")}${more}`
+      : "It has none: name your assembler's symbol file in `symbols`";
+  throw new InputError(`${where}: the program has no symbol "${name}". ${near ? `It has "${near}"` : known}.`);
+}

@@ -11,9 +11,9 @@ import {
   type Program,
 } from "../../machines/machine.ts";
 import { MODELS } from "../../machines/registry.ts";
-import { requireSymbol } from "../case/demands.ts";
 import { chosenModel, loadFittings, parseMachine, withFittings } from "../case/machine.ts";
 import { checkedListingOptions, endingIn, readProgramFile, takesExtension } from "../case/program.ts";
+import { requireSymbol } from "../case/symbol-file.ts";
 import { firmwareFor } from "../firmware/store.ts";
 import { pastFrameLimit } from "../limits.ts";
 import { parseInteger } from "../numbers.ts";

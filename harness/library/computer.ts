@@ -10,10 +10,10 @@ import {
   type Model,
   type Program,
 } from "../../machines/machine.ts";
-import { requireSymbol } from "../case/demands.ts";
 import { requireFeature } from "../case/features.ts";
 import type { MonitorAction } from "../case/monitor-steps.ts";
 import { DEFAULT_WITHIN } from "../case/plan.ts";
+import { requireSymbol } from "../case/symbol-file.ts";
 import type { TimedEvent } from "../evidence/format.ts";
 import type { Rgba } from "../evidence/pictures.ts";
 import { encodePng } from "../evidence/png.ts";
