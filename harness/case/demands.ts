@@ -1,26 +1,13 @@
-/** Checks what a case asks of the program, its symbols and its ending, before any frame runs. */
+/** Checks what a case asks of the program, its symbols, its ending and its references, before any frame runs. */
 
 import { InputError, type Program } from "../../machines/machine.ts";
 import { shown } from "../files.ts";
 import { symbolsAt } from "../observe/location.ts";
+import { isSameProgram } from "./changes.ts";
 import { symbolsIn } from "./monitor-steps.ts";
 import type { Action, Case, Plan } from "./plan.ts";
-
-const NAMES_SHOWN = 20;
-
-/** Compilers put an underscore before a name, and assemblers differ about capitals. */
-const gist = (name: string): string => name.replace(/^_+/, "").toLowerCase();
-
-export function requireSymbol({ symbols = [] }: Program, name: string, where: string): void {
-  if (symbols.includes(name)) return;
-  const near = symbols.find((each) => gist(each) === gist(name) || each.endsWith(`.${name}`));
-  const more = symbols.length > NAMES_SHOWN ? ` and ${symbols.length - NAMES_SHOWN} more` : "";
-  const known =
-    symbols.length > 0
-      ? `It has: ${symbols.slice(0, NAMES_SHOWN).join(", ")}${more}`
-      : "It has none: a case names its assembler's symbol file in `symbols`";
-  throw new InputError(`${where}: the program has no symbol "${name}". ${near ? `It has "${near}"` : known}.`);
-}
+import { isAtOwnReference } from "./screenshot.ts";
+import { requireSymbol } from "./symbol-file.ts";
 
 function symbolsOf(action: Action): readonly string[] {
   if (action.do === "set") return symbolsIn(Object.values(action.regs ?? {}));
@@ -35,7 +22,31 @@ function requireLine({ lines, labels = new Map() }: Program, line: string, where
   throw new InputError(`${where}: the program has no ${/^\d+$/.test(line) ? "line " : "label @"}${line}.`);
 }
 
-export function checkProgram({ path }: Case, { observer, table, steps }: Plan, program: Program): void {
+/** Refuses an action that names a symbol, a line or a label which the program lacks. */
+export function checkNames(program: Program, action: Action, where: string): void {
+  for (const name of symbolsOf(action)) requireSymbol(program, name, where);
+  if (action.do === "gosub") requireLine(program, action.line, where);
+}
+
+/** A reference is never changed, so the case's own program is still a fair one for a variant that is. */
+function checkReferences({ path, plans }: Case, { kind, steps }: Plan, program: Program): void {
+  const mustDiffer = kind === "base" && !plans.some((plan) => plan.kind === "variant" && plan.changesProgram);
+  const actions = steps.map(({ action }) => action);
+  for (const [index, { action, line }] of steps.entries()) {
+    if (action.do !== "screenshot" || !action.reference) continue;
+    const isOwn = isSameProgram(action.reference.build(), program);
+    if (isOwn && mustDiffer && isAtOwnReference(action.reference, actions.slice(0, index))) {
+      throw new InputError(
+        `${shown(path)}:${line}: the reference is the case's own program, byte for byte, and no step has acted on it, ` +
+          "so it would be compared with itself. Give a program that draws the picture in another way.",
+      );
+    }
+  }
+}
+
+export function checkProgram(theCase: Case, plan: Plan, program: Program): void {
+  const { path } = theCase;
+  const { observer, table, steps } = plan;
   const exits = steps.find(({ action }) => action.do === "exits");
   if (exits && program.bootFrames)
     throw new InputError(
@@ -46,11 +57,9 @@ export function checkProgram({ path }: Case, { observer, table, steps }: Plan, p
   for (const step of steps) {
     const where = `${shown(path)}:${step.line}`;
     const called = step.action.do === "table" ? table!.routine : undefined;
-    const action = called ? { ...called.routine, within: 0 } : step.action;
-    const homes = [...(called?.given ?? []), ...(called?.results ?? [])].map(({ home }) => home);
-    const names = [...symbolsOf(action), ...symbolsIn(homes.map((home) => ("at" in home ? home.at : undefined)))];
-    for (const name of names) requireSymbol(program, name, where);
-    if (action.do === "gosub") requireLine(program, action.line, where);
-    if (action.do === "screenshot") action.reference?.build();
+    checkNames(program, called ? { ...called.routine, within: 0 } : step.action, where);
+    for (const { home } of called ? [...called.given, ...called.results] : [])
+      if ("at" in home) for (const name of symbolsAt(home.at)) requireSymbol(program, name, where);
   }
+  checkReferences(theCase, plan, program);
 }
