@@ -1,13 +1,13 @@
 /** The Amiga 500's motherboard: the clock that drives the devices, and the CPU's way to them. */
 
 import amigaCore from "#cores/amiga";
+import { fastPaths } from "../fast-paths.ts";
 import { M68000 } from "../m68000/m68000.ts";
+import { Translator } from "../m68000/translation/translator.ts";
 import { ChipBus } from "./agnus/dma.ts";
 import { AUTOCONFIG_PAGE } from "./autoconfig.ts";
-import { TICKS_PER_E } from "./cia.ts";
 import { type Host, translationBus } from "./bus.ts";
-import { fastPaths } from "../fast-paths.ts";
-import { Translator } from "../m68000/translation/translator.ts";
+import { TICKS_PER_E } from "./cia.ts";
 import { readCustom, writeCustom } from "./custom.ts";
 import { connectDevices, type Devices } from "./devices.ts";
 import { type Fittings, VIDEO_STANDARDS } from "./fittings.ts";

@@ -39,9 +39,15 @@ const LONG_CYCLES: Signatures<LongCycle> = { read8: [2, 2], read16: [2, 2], writ
 
 const BUS_CYCLE_TICKS = 2;
 
-export function importAll<Name extends string>(module: ModuleBuilder, signatures: Signatures<Name>): Record<Name, Callable> {
+export function importAll<Name extends string>(
+  module: ModuleBuilder,
+  signatures: Signatures<Name>,
+): Record<Name, Callable> {
   const entries = Object.entries<[number, number]>(signatures);
-  return Object.fromEntries(entries.map(([name, signature]) => [name, module.import(name, ...signature)])) as Record<Name, Callable>;
+  return Object.fromEntries(entries.map(([name, signature]) => [name, module.import(name, ...signature)])) as Record<
+    Name,
+    Callable
+  >;
 }
 
 export const pageOf = (address: Value): Value => load(32, PAGE_TABLE, address.shr(14).and(4 * (PAGES - 1)));
@@ -55,7 +61,13 @@ export function inMemory(code: Code, bits: 8 | 16, page: Value, address: Value):
 }
 
 /** The host finds the clock in its cell, and may move it on. */
-export function callHost(code: Code, clock: Variable, callee: Callable, operands: readonly Operand[], results: readonly Variable[] = []): void {
+export function callHost(
+  code: Code,
+  clock: Variable,
+  callee: Callable,
+  operands: readonly Operand[],
+  results: readonly Variable[] = [],
+): void {
   const cell = code.memory(32, CELLS.clock);
   cell.set(clock);
   code.call(callee, operands, results);
@@ -68,7 +80,13 @@ export const amigaBus =
   (code, clock): Bus => {
     const spend = (ticks: Operand): void => clock.set(clock.add(ticks));
     /** Most cycles are of memory that is free at once. Those are inlined, and the rest take the long way. */
-    const cycle = (address: Value, expected: number | undefined, unfit: number, quick: (page: Value) => void, long: () => void): void =>
+    const cycle = (
+      address: Value,
+      expected: number | undefined,
+      unfit: number,
+      quick: (page: Value) => void,
+      long: () => void,
+    ): void =>
       code.block((done) => {
         code.block((hindered) => {
           const page = code.keep(expected ?? pageOf(address));

@@ -44,7 +44,11 @@ export function generateAmigaCore(): Uint8Array<ArrayBuffer> {
     const page = code.keep(pageOf(address));
     clock.set(clock.add(1));
     code.if(page.and(Page.chipBus), () => waitForSlot(code, clock, host.catchUp));
-    code.if(page.and(Page.device), () => inDevice(page), () => inRam(page));
+    code.if(
+      page.and(Page.device),
+      () => inDevice(page),
+      () => inRam(page),
+    );
     clock.set(clock.add(1));
   };
 

@@ -42,7 +42,8 @@ function defineHandlers(
 }
 
 /** The number of the translated block that starts with the next instruction, or 0. */
-const entryAt = (tables: number, pc: Value): Value => load(8, tables + ENTRIES, pc.sub(QUEUE_BYTES).and(ADDRESS_LINES).shr(1));
+const entryAt = (tables: number, pc: Value): Value =>
+  load(8, tables + ENTRIES, pc.sub(QUEUE_BYTES).and(ADDRESS_LINES).shr(1));
 
 /** Runs translated code if some starts at PC and finds itself fit to run. */
 function tryTranslation({ code, cells }: Cpu, tables: number, signature: Signature, next: Label): void {

@@ -66,6 +66,11 @@ export class Beam {
   private show(): void {
     const { lineTicks, vpos } = this;
     const flags = ((this.longFrame ? LOF : 0) | this.agnusId | (lineTicks > TICKS_PER_LINE ? LOL : 0)) << 16;
-    this.pins.bus.showBeam(this.lineStart, lineTicks, flags | (vpos << 8), flags | (this.onLastLine ? 0 : (vpos + 1) << 8));
+    this.pins.bus.showBeam(
+      this.lineStart,
+      lineTicks,
+      flags | (vpos << 8),
+      flags | (this.onLastLine ? 0 : (vpos + 1) << 8),
+    );
   }
 }

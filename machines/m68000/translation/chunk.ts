@@ -46,7 +46,13 @@ export function findBlocks(instructions: readonly Instruction[]): Block[] {
   return blocks.slice(0, MOST_BLOCKS);
 }
 
-function writeChunk(code: Code, createBus: BusFactory, sequences: Sequences, tables: number, blocks: readonly Block[]): void {
+function writeChunk(
+  code: Code,
+  createBus: BusFactory,
+  sequences: Sequences,
+  tables: number,
+  blocks: readonly Block[],
+): void {
   const entry = code.parameters[0]!;
   const whole = new Cpu(code, createBus, sequences, value(0));
   const { cells, clock, pc } = whole;

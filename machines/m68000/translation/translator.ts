@@ -114,10 +114,14 @@ export class Translator {
     const { tables, kindAt, connect } = this.pins;
     chunk.heat = 0;
     chunk.reluctance *= 2;
-    for (const instruction of chunk.seen.values()) if (!this.isInMemory(instruction)) chunk.seen.delete(instruction.address);
+    for (const instruction of chunk.seen.values())
+      if (!this.isInMemory(instruction)) chunk.seen.delete(instruction.address);
     const blocks = findBlocks([...chunk.seen.values()].sort((a, b) => a.address - b.address));
     if (blocks.length === 0) return;
-    chunk.translation = { module: translateChunk({ tables, connect: connect(kindAt(number * CHUNK_BYTES)) }, blocks), blocks };
+    chunk.translation = {
+      module: translateChunk({ tables, connect: connect(kindAt(number * CHUNK_BYTES)) }, blocks),
+      blocks,
+    };
     this.install(number, chunk);
   }
 

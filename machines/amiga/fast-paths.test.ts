@@ -1,0 +1,104 @@
+/** Each fast path ends in the same state, and on the same tick, as the plain way. */
+
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { BareAmiga } from "../../tests/support/amiga.ts";
+import { fastPaths } from "../fast-paths.ts";
+import { pack } from "./packing.ts";
+import * as Reg from "./registers.ts";
+
+const SCALE = Number(process.env.PROPERTY_SCALE ?? 1);
+
+function inMode(mode, make) {
+  fastPaths.mode = mode;
+  const amiga = make();
+  fastPaths.mode = "on";
+  return amiga;
+}
+
+const stateOf = ({ board }) => Buffer.from(pack(board.save()));
+const functionsOf = ({ board }) => board.cpu.interpreter.table.length;
+const word = fc.nat(0xffff);
+
+/**
+ * Runs the code at an address beside six planes and a blitter. Each exception starts it again further on, with A0 to A2
+ * pointing into it, A3 at the beam's counters and A6 at the overlay. Each vertical blank has the blitter change a word of it.
+ */
+const supervisor = (at, words) => `
+        lea     8.w,a0; lea again(pc),a1; moveq #61,d0
+.set    move.l  a1,(a0)+; dbf d0,.set
+        lea     blank(pc),a1; move.l a1,$6c.w
+        move.w  #$6200,$100(a5); move.l #$2c812cc1,$8e(a5); move.l #$003800d0,$92(a5)
+        move.w  #$8340,$96(a5); move.w #$c020,$9a(a5)
+again   lea     $1000,sp; move.w #$2000,sr; addq.w #1,$400.w
+        moveq   #0,d0; move.w $400.w,d0; divu #${words},d0; swap d0; add.w d0,d0
+        lea     ${at},a0; lea 20(a0),a1; lea ${2 * words}(a0),a2; lea $dff004,a3; lea $8000,a4; move.l a4,a5; lea $bfe001,a6
+        jmp     (a0,d0.w)
+blank   move.w  #$20,$dff09c; clr.w $dff042; move.w #$0100,$dff074; move.l #-1,$dff044
+        move.l  #${(at & 0xfffff) + 6},$dff048; move.l #${(at & 0xfffff) + 6},$dff054
+        move.w  #$035a,$dff040; move.l #-2<<16,$dff060; move.w #-2,$dff066; move.w #999<<6|1,$dff058
+        rte`;
+
+test("translated code, self-modifying too, does what the interpreter does", () => {
+  // Short branches, stores into the code and reads of the beam are made commoner than chance would have them.
+  const likely = fc.constantFrom(
+    [0x6602],
+    [0x65fa],
+    [0x6104],
+    [0x4e75],
+    [0x51c9, 0xfff8],
+    [0x3280],
+    [0x5251],
+    [0x3501],
+    [0xb368, 0x0008],
+    [0x2413],
+    [0x0856, 0x0000],
+  );
+  const programs = fc.record({
+    code: fc.array(fc.oneof({ weight: 3, arbitrary: word.map((opcode) => [opcode]) }, likely), {
+      minLength: 30,
+      maxLength: 60,
+    }),
+    // Chip RAM, under the overlay and not, and slow RAM. Some programs cross a chunk's end, or a page's.
+    start: fc.constantFrom(0x20000, 0x90000, 0xc10000),
+    offset: fc.oneof(fc.nat(0x7fff), fc.integer({ min: 0x7fe0, max: 0x7fff })),
+  });
+  let translated = 0;
+  const property = fc.property(programs, ({ code, start, offset }) => {
+    const [at, words] = [start + 2 * offset, code.flat()];
+    const loop = [...words, 0x6000, -2 * words.length - 2];
+    const make = () => new BareAmiga(supervisor(at, words.length)).put(at, loop);
+    const [plain, quick] = [inMode("off", make).run(12), inMode("eager", make).run(12)];
+    if (functionsOf(quick) > functionsOf(plain)) translated++;
+    return stateOf(plain).equals(stateOf(quick));
+  });
+  const numRuns = 60 * SCALE;
+  fc.assert(property, { seed: 1, numRuns });
+  expect(translated).toBeGreaterThan(numRuns / 2);
+});
+
+test("a blit with no source, stored in bulk, does what a word at a time does", () => {
+  const [plain, quick] = ["off", "on"].map((mode) => inMode(mode, () => new BareAmiga()));
+  const registers = fc.record({
+    [Reg.BLTCON0]: fc
+      .tuple(fc.nat(15), fc.oneof(fc.nat(255), fc.constantFrom(0, 0xff, 0xcc, 0xaa)))
+      .map(([shift, lf]) => (shift << 12) | 0x100 | lf),
+    [Reg.BLTCON1]: fc.oneof(
+      fc.constantFrom(0, 2, 4),
+      word.map((bits) => bits & ~1),
+    ),
+    [Reg.BLTADAT]: fc.oneof(fc.constant(0), word),
+    ...Object.fromEntries(
+      [Reg.BLTBDAT, Reg.BLTCDAT, Reg.BLTAFWM, Reg.BLTALWM, Reg.BLTCMOD + 6].map((each) => [each, word]),
+    ),
+    [Reg.BLTCPTH + 12]: fc.nat(15),
+    [Reg.BLTCPTH + 14]: word,
+  });
+  const property = fc.property(registers, word, (values, size) => {
+    const pairs = Object.entries(values).flat().map(Number);
+    // The largest blits are still at work when the frame ends.
+    for (const amiga of [plain, quick]) amiga.set(Reg.DMACON, 0x8240, ...pairs, Reg.BLTSIZE, size).run();
+    return stateOf(plain).equals(stateOf(quick));
+  });
+  fc.assert(property, { seed: 1, numRuns: 100 * SCALE });
+});
