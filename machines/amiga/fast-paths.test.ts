@@ -4,6 +4,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { BareAmiga } from "../../tests/support/amiga.ts";
 import { fastPaths } from "../fast-paths.ts";
+import { FAST_START, MIB } from "./fittings.ts";
 import { pack } from "./packing.ts";
 import * as Reg from "./registers.ts";
 
@@ -21,19 +22,21 @@ const functionsOf = ({ board }) => board.cpu.interpreter.table.length;
 const word = fc.nat(0xffff);
 
 /**
- * Runs the code at an address beside six planes and a blitter. Each exception starts it again further on, with A0 to A2
+ * Runs the code at an address beside six planes and a timer. Each exception starts it again further on, with A0 to A2
  * pointing into it, A3 at the beam's counters and A6 at the overlay. Each vertical blank has the blitter change a word of it.
  */
 const supervisor = (at, words) => `
         lea     8.w,a0; lea again(pc),a1; moveq #61,d0
 .set    move.l  a1,(a0)+; dbf d0,.set
-        lea     blank(pc),a1; move.l a1,$6c.w
+        lea     blank(pc),a1; move.l a1,$6c.w; lea tick(pc),a1; move.l a1,$68.w
+        move.b  #$81,$bfed01; move.b #201,$bfe401; clr.b $bfe501; move.b #1,$bfee01
         move.w  #$6200,$100(a5); move.l #$2c812cc1,$8e(a5); move.l #$003800d0,$92(a5)
-        move.w  #$8340,$96(a5); move.w #$c020,$9a(a5)
+        move.w  #$8340,$96(a5); move.w #$c028,$9a(a5)
 again   lea     $1000,sp; move.w #$2000,sr; addq.w #1,$400.w
         moveq   #0,d0; move.w $400.w,d0; divu #${words},d0; swap d0; add.w d0,d0
         lea     ${at},a0; lea 20(a0),a1; lea ${2 * words}(a0),a2; lea $dff004,a3; lea $8000,a4; move.l a4,a5; lea $bfe001,a6
         jmp     (a0,d0.w)
+tick    tst.b   $bfed01; move.w #8,$dff09c; add.l d0,$404.w; rte
 blank   move.w  #$20,$dff09c; clr.w $dff042; move.w #$0100,$dff074; move.l #-1,$dff044
         move.l  #${(at & 0xfffff) + 6},$dff048; move.l #${(at & 0xfffff) + 6},$dff054
         move.w  #$035a,$dff040; move.l #-2<<16,$dff060; move.w #-2,$dff066; move.w #999<<6|1,$dff058
@@ -59,15 +62,19 @@ test("translated code, self-modifying too, does what the interpreter does", () =
       minLength: 30,
       maxLength: 60,
     }),
-    // Chip RAM, under the overlay and not, and slow RAM. Some programs cross a chunk's end, or a page's.
-    start: fc.constantFrom(0x20000, 0x90000, 0xc10000),
+    // Chip RAM, under the overlay and not, slow RAM and fast. Some programs cross a chunk's end, or a page's.
+    start: fc.constantFrom(0x20000, 0x90000, 0xc10000, 0x210000),
     offset: fc.oneof(fc.nat(0x7fff), fc.integer({ min: 0x7fe0, max: 0x7fff })),
   });
   let translated = 0;
   const property = fc.property(programs, ({ code, start, offset }) => {
     const [at, words] = [start + 2 * offset, code.flat()];
     const loop = [...words, 0x6000, -2 * words.length - 2];
-    const make = () => new BareAmiga(supervisor(at, words.length)).put(at, loop);
+    const make = () => {
+      const amiga = new BareAmiga(supervisor(at, words.length), { fast: MIB });
+      amiga.board.memory.setFastRam(FAST_START, true);
+      return amiga.put(at, loop);
+    };
     const [plain, quick] = [inMode("off", make).run(12), inMode("eager", make).run(12)];
     if (functionsOf(quick) > functionsOf(plain)) translated++;
     return stateOf(plain).equals(stateOf(quick));
