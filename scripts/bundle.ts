@@ -1,15 +1,33 @@
-/** Joins the command and its libraries into a few files. Loading hundreds of modules took longer than a short case. */
+/** Joins the command, the library and what they use into a few files. Loading hundreds of modules took longer than a short case. */
 
 import { chmodSync } from "node:fs";
-import { build } from "rolldown";
+import { build, type OutputOptions } from "rolldown";
 
 /** These find files of their own, or are loaded too seldom to be worth their bulk. */
-const LEFT_OUT = [/^#/, "tinypool", "jiti", "7z-wasm", "execa", "fast-check", "chokidar", "vitest"];
+const LEFT_OUT = ["#package", "tinypool", "jiti", "7z-wasm", "execa", "fast-check", "chokidar"];
 
+const output: OutputOptions = { dir: "dist/bundle", minify: { mangle: false }, comments: { legal: true } };
+
+// Only CommonJS can be given its compiled code.
 await build({
-  input: { main: "dist/harness/cli/commands.js", worker: "dist/harness/run/worker.js" },
+  input: {
+    commands: "dist/harness/cli/commands.js",
+    work: "dist/harness/run/worker.js",
+    library: "dist/harness/library/index.js",
+    machines: "dist/machines/registry.js",
+  },
   platform: "node",
   external: LEFT_OUT,
-  output: { dir: "dist/bundle", cleanDir: true, minify: { mangle: false }, comments: { legal: true } },
+  output: {
+    ...output,
+    cleanDir: true,
+    format: "cjs",
+    strict: true,
+    dynamicImportInCjs: false,
+    entryFileNames: "[name].cjs",
+    chunkFileNames: "[name]-[hash].cjs",
+  },
 });
+for (const name of ["command", "worker"])
+  await build({ input: { [name]: `dist/harness/bundle/${name}.js` }, platform: "node", external: LEFT_OUT, output });
 chmodSync("dist/harness/cli/main.js", 0o755);

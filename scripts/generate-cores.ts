@@ -13,9 +13,10 @@ const CORES = {
   amiga: generateAmigaCore,
 };
 
+/** It runs both from here and from the bundle's folder. */
 const loaderOf = (name: string): string => `import { readFileSync } from "node:fs";
 let core;
-export default () => (core ??= new WebAssembly.Module(readFileSync(new URL("${name}.wasm", import.meta.url))));
+export default () => (core ??= new WebAssembly.Module(readFileSync(new URL("../cores/${name}.wasm", import.meta.url))));
 `;
 
 const folder = new URL("../cores/", import.meta.url);

@@ -53,7 +53,7 @@ function machineCommand(name: string, description: string): Command {
 }
 
 function commandOverCases(name: string, description: string): Command {
-  return withEmulator(machineCommand(name, description))
+  return machineCommand(name, description)
     .argument("[paths...]", "case files, or folders to search for *.case.yaml (default: the current folder)")
     .option("--evidence <dir>", "where evidence is kept", "evidence")
     .option("--grep <pattern>", "only cases whose name or path matches this regular expression", pattern)
@@ -67,7 +67,7 @@ function withEmulator(command: Command): Command {
 }
 
 function caseCommand(name: "test" | "verify", description: string): Command {
-  return commandOverCases(name, description)
+  return withEmulator(commandOverCases(name, description))
     .option("--shard <i/n>", "only the i-th of n equal shares of the cases")
     .option("--watch", "stay, and run again the cases that a saved file affects")
     .option("--reporter <name[=file]>", "list (the default), json, junit, github or html; repeats", repeated)
@@ -165,10 +165,8 @@ withEmulator(machineCommand("qualify", "put the CPU cores through public vectors
 // A reader such as `head` may close the pipe early. The verdict still decides the exit code.
 process.stdout.on("error", () => {});
 
-try {
-  await program.parseAsync();
-} catch (error) {
+program.parseAsync().catch((error) => {
   if (!(error instanceof CommanderError))
     console.error(isUsersError(error) ? `peekproof: ${inert(error.message)}` : error);
   process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : BAD_INPUT;
-}
+});

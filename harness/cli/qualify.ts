@@ -1,7 +1,7 @@
 /** `peekproof qualify`. */
 
 import { InputError } from "../../machines/machine.ts";
-import { packagePath } from "../package-path.ts";
+import { packagePath } from "../package.ts";
 import { inert } from "../report/text.ts";
 import type { Settings } from "../run/suite.ts";
 

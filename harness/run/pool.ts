@@ -1,11 +1,13 @@
 /** Runs jobs in parallel, each on a worker thread. */
 
+import { pathToFileURL } from "node:url";
 import { MessageChannel, receiveMessageOnPort } from "node:worker_threads";
 import { Tinypool } from "tinypool";
 import { shown } from "../files.ts";
 import { firmwareNamed } from "../firmware/catalogue.ts";
 import { obtain } from "../firmware/store.ts";
 import { LIMITS } from "../limits.ts";
+import { packagePath } from "../package.ts";
 import type { CaseResult } from "../report/results.ts";
 import type { Host, Options } from "./task.ts";
 import type { Jobs, Notice, Reply, Task } from "./worker.ts";
@@ -34,7 +36,7 @@ export class Workers {
   private readonly pool: Tinypool;
 
   constructor(private readonly threads: number) {
-    const filename = new URL("./worker.js", import.meta.url).href;
+    const filename = pathToFileURL(packagePath("dist/bundle/worker.js")).href;
     this.pool = new Tinypool({ filename, minThreads: threads, maxThreads: threads });
     this.pool.on("error", (error) => console.error(`A worker crashed between jobs, and was replaced: ${error}`));
   }

@@ -48,7 +48,7 @@ const firmware: Host["firmware"] = (model, paths) => {
   return rom;
 };
 
-export default async function work({ job, data, port }: Task): Promise<Reply> {
+export async function work({ job, data, port }: Task): Promise<Reply> {
   const tell = (notice: Notice): void => port.postMessage(notice);
   onEachRead((path) => tell({ kind: "read", path }));
   const host: Host = {
