@@ -1,6 +1,7 @@
 /** Joins the command, the library and what they use into a few files. Loading hundreds of modules took longer than a short case. */
 
 import { chmodSync } from "node:fs";
+import { createRequire } from "node:module";
 import { build, type OutputOptions } from "rolldown";
 
 /** These find files of their own, or are loaded too seldom to be worth their bulk. */
@@ -18,6 +19,8 @@ await build({
   },
   platform: "node",
   external: LEFT_OUT,
+  // Its other build looks picomatch up as it runs.
+  resolve: { alias: { fdir: createRequire(import.meta.url).resolve("fdir") } },
   output: {
     ...output,
     cleanDir: true,

@@ -2,7 +2,7 @@
 
 import core48k from "#cores/spectrum";
 import core128k from "#cores/spectrum128";
-import { fastPaths } from "../fast-paths.ts";
+import { type FastPathMode, fastPaths } from "../fast-paths.ts";
 import { THRESHOLDS, type Translator } from "../z80/translation/translator.ts";
 import { onDemand } from "../z80/write-watch.ts";
 import { generateSpectrumCore, spectrumTranslator } from "./core.ts";
@@ -27,7 +27,7 @@ export interface Processor {
 /** Each is made once, for each ROM and each setting of the fast paths. */
 function processors(paged: boolean, builtCore: () => WebAssembly.Module): Hardware["processor"] {
   const plainCore = onDemand(() => generateSpectrumCore({ paged, skipHalts: false }));
-  const translators = new WeakMap<Uint8Array, Partial<Record<typeof fastPaths.mode, Translator>>>();
+  const translators = new WeakMap<Uint8Array, Partial<Record<FastPathMode, Translator>>>();
   return (rom) => {
     const { mode } = fastPaths;
     const ofRom = translators.get(rom) ?? {};

@@ -28,7 +28,6 @@ export class ModuleBuilder {
   private readonly definitions: { callable: Callable; body: number[] }[] = [];
   private readonly exports: number[][] = [];
   private readonly table: Callable[] = [];
-  private hostsTable = false;
   private readonly segments: number[][] = [];
 
   import(hostName: string, parameters: number, results: number): Callable {
@@ -58,12 +57,7 @@ export class ModuleBuilder {
     return this.table.push(callable) - 1;
   }
 
-  /** Makes `Code.callFromTable` use the host's table, which it can change as the module runs, and not the module's. */
-  importTable(): void {
-    this.hostsTable = true;
-  }
-
-  /** Lets the host add to the module's own table. */
+  /** Lets the host add to the table. */
   exportTable(): void {
     this.exports.push([...name("table"), Kind.table, 0]);
   }
@@ -82,16 +76,15 @@ export class ModuleBuilder {
   encode(): Uint8Array<ArrayBuffer> {
     const memory = [...name("host"), ...name("memory"), Kind.memory, NO_MAXIMUM, 1];
     const table = [FUNCTION_REFERENCE, NO_MAXIMUM, ...unsignedLeb(this.table.length)];
-    const importedTable = [...name("host"), ...name("table"), Kind.table, ...table];
     const types = this.types.map((each) => [FUNCTION_TYPE, ...each.split(" ").map(Number).flatMap(i32s)]);
     const typeIndices = this.definitions.map((each) => unsignedLeb(each.callable.type));
     const bodies = this.definitions.map((each) => sized(each.body));
     return new Uint8Array(
       PREAMBLE.concat(
         section(Section.type, types),
-        section(Section.import, [...this.imports, memory, ...(this.hostsTable ? [importedTable] : [])]),
+        section(Section.import, [...this.imports, memory]),
         section(Section.function, typeIndices),
-        section(Section.table, this.hostsTable ? [] : [table]),
+        section(Section.table, [table]),
         section(Section.export, this.exports),
         section(Section.element, [segment(0, vector(this.table.map(({ index }) => unsignedLeb(index))))]),
         section(Section.code, bodies),

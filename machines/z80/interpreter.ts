@@ -1,11 +1,14 @@
-/** Generates a Z80 interpreter, one function to an opcode page, around a machine's bus. */
+/**
+ * Generates a Z80 interpreter around a machine's bus. The main page is one function, which runs fastest. After a prefix
+ * each opcode is a function, so that V8 compiles only those that a program uses: all of them took it half a second.
+ */
 
 import type { Callable, Code, Label, Signature } from "../wasm/code.ts";
 import type { ModuleBuilder } from "../wasm/module.ts";
 import type { Value, Variable } from "../wasm/value.ts";
 import type { Bus, BusFactory, TranslationSetting } from "./bus.ts";
 import { Cpu, type IndexRegister } from "./cpu.ts";
-import { type Family, generateInstruction } from "./family.ts";
+import { generateInstruction } from "./family.ts";
 import { CB_PAGE, INDEXED_CB_PAGE } from "./instructions/bits.ts";
 import { HALT } from "./instructions/control.ts";
 import { respondToInterrupt, respondToNmi } from "./instructions/interrupts.ts";
@@ -20,9 +23,16 @@ export interface Interpreter {
   run(limit: number): void;
   interrupt(data: number): void;
   nmi(): void;
+  /** The prefixed opcodes' functions. Translations go after them. */
+  readonly table: WebAssembly.Table;
 }
 
 const FETCH_TSTATES = 4;
+const OPCODES = 0x100;
+
+/** In the order that the table has them. */
+const PAGES = ["cb", "ed", "ix", "iy", "indexedCb"] as const;
+type Page = (typeof PAGES)[number];
 
 /** A function being generated. Only the clock and PC live in locals: keeping more there measured slower. */
 class Routine {
@@ -33,6 +43,8 @@ class Routine {
     readonly clock: Variable,
     readonly pc: Variable,
     createBus: BusFactory,
+    /** (clock, PC) to (clock, PC). */
+    private readonly prefixed: Signature,
   ) {
     this.bus = createBus({ code, clock });
   }
@@ -41,30 +53,34 @@ class Routine {
     return new Cpu(this.code, this.bus, this.pc, index);
   }
 
-  continueIn(page: Callable, ...more: Value[]): void {
-    this.code.call(page, [this.clock, this.pc, ...more], [this.clock, this.pc]);
-  }
-
-  dispatch(opcode: Value, families: readonly Family[]): void {
-    this.code.switch(opcode, 256, (each) => generateInstruction(this.cpu(), families, each));
+  continueIn(page: Page, opcode: Value = this.cpu().fetchOpcode()): void {
+    const state = [this.clock, this.pc];
+    this.code.callFromTable(this.prefixed, opcode.add(OPCODES * PAGES.indexOf(page)), state, state);
   }
 }
 
-function indexPage(routine: Routine, index: IndexRegister, indexedCbPage: Callable): void {
-  const { code, bus, pc } = routine;
-  const next = code.keep(bus.peek(pc));
-  const superseded = next.eq(Prefix.ix).or(next.eq(Prefix.iy)).or(next.eq(Prefix.ed));
-  code.if(
-    superseded,
+const pageAfter = (opcode: number): Page | undefined =>
+  PAGES.find((page) => page !== "indexedCb" && Prefix[page] === opcode);
+
+function afterPrefix(routine: Routine, page: Page): void {
+  if (page !== "ix" && page !== "iy") {
+    routine.continueIn(page);
+    return;
+  }
+  const next = routine.code.keep(routine.bus.peek(routine.pc));
+  routine.code.if(
+    next.eq(Prefix.ix).or(next.eq(Prefix.iy)).or(next.eq(Prefix.ed)),
     // A prefix that another follows does nothing, but no interrupt comes between them.
     () => routine.cpu().setHistory(0, After.prefix),
-    () =>
-      code.switch(routine.cpu().fetchOpcode(), 256, (opcode) => {
-        const cpu = routine.cpu(index);
-        if (opcode === Prefix.cb) routine.continueIn(indexedCbPage, indexedCbOpcode(cpu));
-        else if (!Object.values<number>(Prefix).includes(opcode)) generateInstruction(cpu, MAIN_PAGE, opcode);
-      }),
+    () => routine.continueIn(page),
   );
+}
+
+function prefixedOpcode(routine: Routine, page: Page, opcode: number): void {
+  if (page !== "ix" && page !== "iy")
+    generateInstruction(routine.cpu(), { cb: CB_PAGE, ed: ED_PAGE, indexedCb: INDEXED_CB_PAGE }[page], opcode);
+  else if (opcode === Prefix.cb) routine.continueIn("indexedCb", indexedCbOpcode(routine.cpu(page)));
+  else if (!pageAfter(opcode)) generateInstruction(routine.cpu(page), MAIN_PAGE, opcode);
 }
 
 /** A halted CPU fetches the byte after the HALT again and again, and ignores it. */
@@ -98,19 +114,19 @@ function tryTranslation({ code, clock, pc }: Routine, limit: Value, translations
   const entry = code.keep(code.memory(8, translations.tables + ENTRIES, pc));
   code.if(entry, () => {
     const before = code.keep(clock);
-    code.callFromTable(translations.signature, pc.shr(CHUNK_BITS), [clock, limit, entry], [clock, pc]);
+    code.callFromTable(
+      translations.signature,
+      pc.shr(CHUNK_BITS).add(OPCODES * PAGES.length),
+      [clock, limit, entry],
+      [clock, pc],
+    );
     code.branch(next, clock.ne(before));
   });
   const visits = code.memory(16, translations.tables + VISITS, pc.shl(1));
   visits.set(visits.add(1));
 }
 
-function mainLoop(
-  routine: Routine,
-  limit: Value,
-  pages: ReadonlyMap<number, Callable>,
-  translations?: Translations,
-): void {
+function mainLoop(routine: Routine, limit: Value, translations?: Translations): void {
   const { code, bus, clock } = routine;
   const halted = code.memory(8, BYTE_REGISTERS.halted);
   code.block((stopped) => {
@@ -119,9 +135,9 @@ function mainLoop(
       code.branch(stopped, clock.ge(bus.deadline ?? limit));
       code.branch(stopped, code.memory(8, WATCH_TABLE, routine.pc));
       if (translations) tryTranslation(routine, limit, translations, nextInstruction);
-      code.switch(routine.cpu().fetchOpcode(), 256, (opcode) => {
-        const page = pages.get(opcode);
-        if (page) routine.continueIn(page);
+      code.switch(routine.cpu().fetchOpcode(), OPCODES, (opcode) => {
+        const page = pageAfter(opcode);
+        if (page) afterPrefix(routine, page);
         else generateInstruction(routine.cpu(), MAIN_PAGE, opcode);
         code.branch(nextInstruction, opcode === HALT || page ? halted.isZero() : undefined);
       });
@@ -131,19 +147,24 @@ function mainLoop(
 }
 
 export function defineInterpreter(module: ModuleBuilder, createBus: BusFactory, setting?: TranslationSetting): void {
-  if (setting) module.importTable();
   const translations = setting && { tables: setting.tables, signature: module.signature(3, 2) };
-  const page = (name: string, write: (routine: Routine) => void, parameters = 2): Callable =>
-    module.define(name, parameters, (code) => {
-      write(new Routine(code, code.parameters[0]!, code.parameters[1]!, createBus));
-      return code.parameters.slice(0, 2);
-    });
+  const prefixed = module.signature(2, 2);
+  for (const page of PAGES) {
+    for (let opcode = 0; opcode < OPCODES; opcode++) {
+      const handler = module.defineHidden(prefixed.parameters, (code) => {
+        prefixedOpcode(new Routine(code, code.parameters[0]!, code.parameters[1]!, createBus, prefixed), page, opcode);
+        return code.parameters;
+      });
+      module.addToTable(handler);
+    }
+  }
+  module.exportTable();
 
   const entry = (name: keyof Interpreter, write: (routine: Routine, argument: Value) => void): Callable =>
     module.define(name, 1, (code) => {
       const savedClock = code.memory(32, CLOCK);
       const savedPc = code.memory(16, WORD_REGISTERS.pc);
-      const routine = new Routine(code, code.local(), code.local(), createBus);
+      const routine = new Routine(code, code.local(), code.local(), createBus, prefixed);
       routine.clock.set(savedClock);
       routine.pc.set(savedPc);
       write(routine, code.parameters[0]!);
@@ -152,19 +173,7 @@ export function defineInterpreter(module: ModuleBuilder, createBus: BusFactory, 
       return [];
     });
 
-  const indexedCbPage = page(
-    "indexedCb",
-    (routine) => routine.dispatch(routine.code.parameters[2]!, INDEXED_CB_PAGE),
-    3,
-  );
-  const pages = new Map<number, Callable>([
-    [Prefix.cb, page("cb", (routine) => routine.dispatch(routine.cpu().fetchOpcode(), CB_PAGE))],
-    [Prefix.ed, page("ed", (routine) => routine.dispatch(routine.cpu().fetchOpcode(), ED_PAGE))],
-    [Prefix.ix, page("ix", (routine) => indexPage(routine, "ix", indexedCbPage))],
-    [Prefix.iy, page("iy", (routine) => indexPage(routine, "iy", indexedCbPage))],
-  ]);
-
-  entry("run", (routine, limit) => mainLoop(routine, limit, pages, translations));
+  entry("run", (routine, limit) => mainLoop(routine, limit, translations));
   entry("interrupt", (routine, data) => respondToInterrupt(routine.cpu(), routine.clock, data));
   entry("nmi", (routine) => respondToNmi(routine.cpu()));
 }

@@ -39,9 +39,9 @@ export class Z80 {
     host: WebAssembly.ModuleImports,
     translator?: Translator,
   ) {
-    this.translations = translator && new Translations(translator, memory);
-    this.imports = { ...host, memory, ...(this.translations && { table: this.translations.table }) };
+    this.imports = { ...host, memory };
     this.interpreter = instanceOf(core, this.imports);
+    this.translations = translator && new Translations(translator, memory, this.interpreter.table);
     this.state = new DataView(memory.buffer);
     new Uint8Array(memory.buffer).set(FLAGS, FLAG_TABLE);
     this.set("af", 0xffff);

@@ -1,6 +1,6 @@
 /** Decides which code is hot enough to translate, and puts the translations where the interpreter finds them. */
 
-import type { fastPaths } from "../../fast-paths.ts";
+import type { FastPathMode } from "../../fast-paths.ts";
 import type { BusFactory, TranslationSetting } from "../bus.ts";
 import { findBlocks } from "./blocks.ts";
 import { translateChunk } from "./chunk.ts";
@@ -15,7 +15,7 @@ export interface Thresholds {
 }
 
 /** Compiling an instruction costs about as much as interpreting it some tens of thousands of times. */
-export const THRESHOLDS: Readonly<Record<typeof fastPaths.mode, Thresholds>> = {
+export const THRESHOLDS: Readonly<Record<FastPathMode, Thresholds>> = {
   on: { framesBetweenLooks: 64, leastVisits: 16, meanVisits: 20_000 },
   off: { framesBetweenLooks: Number.POSITIVE_INFINITY, leastVisits: 0, meanVisits: 0 },
   eager: { framesBetweenLooks: 1, leastVisits: 2, meanVisits: 2 },
@@ -70,7 +70,8 @@ export class Translator {
 
 /** One machine's use of a translator. */
 export class Translations {
-  readonly table = new WebAssembly.Table({ element: "anyfunc", initial: CHUNKS });
+  /** Where the chunks begin in the table, once it has grown to hold them. */
+  private firstFunction: number | undefined;
   private readonly installed = new Map<number, Translation>();
   private readonly linear: Uint8Array;
   private frames = 0;
@@ -80,6 +81,7 @@ export class Translations {
   constructor(
     private readonly translator: Translator,
     private readonly memory: WebAssembly.Memory,
+    private readonly table: WebAssembly.Table,
   ) {
     this.linear = new Uint8Array(memory.buffer);
   }
@@ -107,7 +109,8 @@ export class Translations {
     this.installed.set(number, translation);
     this.patience = 1;
     const { exports } = new WebAssembly.Instance(translation.module, { host: { memory: this.memory } });
-    this.table.set(number, exports.run);
+    this.firstFunction ??= this.table.grow(CHUNKS);
+    this.table.set(this.firstFunction + number, exports.run);
     const entries = this.linear.subarray(this.translator.setting.tables + ENTRIES);
     entries.fill(0, number * CHUNK_BYTES, (number + 1) * CHUNK_BYTES);
     for (const [index, start] of translation.starts.entries()) entries[start] = index + 1;
