@@ -19,7 +19,8 @@ export async function runCases(command: Options["command"], paths: readonly stri
     );
   if (watch && flags.coverage) throw new InputError("--coverage needs every case, and --watch runs only some.");
   const choices = chooseReporters(reporter, flags.output ?? ".peekproof");
-  const suite = new Suite(command, paths, { ...settings, illustrate: choices.some(({ name }) => name === "html") });
+  const illustrate = choices.some(({ name }) => name === "html");
+  const suite = new Suite(command, paths, { ...settings, illustrate, mayBlock: !watch });
   if (watch) return (await import("../watch/watch.ts")).watchCases(suite, choices);
 
   const reporting = await Reporting.open(choices);

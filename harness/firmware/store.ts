@@ -41,7 +41,12 @@ const obtained = new Map<string, Promise<Uint8Array>>();
 
 export function obtain(firmware: Firmware): Promise<Uint8Array> {
   const path = cachedPath(firmware);
-  if (!obtained.has(path)) obtained.set(path, Promise.resolve(cached(firmware) ?? fetchAndStore(firmware)));
+  if (!obtained.has(path)) {
+    const rom = Promise.resolve(cached(firmware) ?? fetchAndStore(firmware));
+    obtained.set(path, rom);
+    // After a failure, the next run under `--watch` tries again.
+    rom.catch(() => obtained.delete(path));
+  }
   return obtained.get(path)!;
 }
 

@@ -5,7 +5,8 @@ import { tidyEvidence } from "../evidence/drafts.ts";
 import { shown } from "../files.ts";
 import { inert } from "../report/text.ts";
 import { account } from "../report/wording.ts";
-import { examineOn, Workers } from "../run/pool.ts";
+import { examineOn } from "../run/crew.ts";
+import { Workers } from "../run/pool.ts";
 import { Suite } from "../run/suite.ts";
 import type { CaseOptions } from "./cases.ts";
 

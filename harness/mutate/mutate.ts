@@ -4,7 +4,7 @@ import { InputError } from "../../machines/machine.ts";
 import { shown } from "../files.ts";
 import { ProgressLine } from "../report/progress.ts";
 import type { CaseResult } from "../report/results.ts";
-import type { Workers } from "../run/pool.ts";
+import type { Crew } from "../run/crew.ts";
 import type { Options } from "../run/task.ts";
 import { type Fate, isDetected, type MutantResult, type MutationResult, scoreOf } from "./results.ts";
 import type { Prospect, Survey, SurveyedRun } from "./survey.ts";
@@ -15,9 +15,6 @@ export interface Wishes {
   readonly only?: readonly (readonly string[])[];
   readonly threshold?: number;
 }
-
-/** The part of the pool that is needed. */
-export type Crew = Pick<Workers, "run" | "each">;
 
 /** A mutant's trials so far. It has no more once one has noticed it. */
 interface Docket extends Prospect {

@@ -12,7 +12,8 @@ import { shown } from "../files.ts";
 import { LIMITS } from "../limits.ts";
 import { ProgressLine } from "../report/progress.ts";
 import type { CaseResult } from "../report/results.ts";
-import { examineOn, Workers } from "./pool.ts";
+import { type Crew, examineOn } from "./crew.ts";
+import { needsWorker, ThisThread } from "./this-thread.ts";
 import type { Options } from "./task.ts";
 
 export interface Settings extends Partial<Omit<Options, "command" | "emulator" | "grep">> {
@@ -23,6 +24,8 @@ export interface Settings extends Partial<Omit<Options, "command" | "emulator" |
   readonly jobs?: number;
   /** Such as `2/3`. */
   readonly shard?: string;
+  /** The caller has nothing else to do, so a lone case can run on its thread. */
+  readonly mayBlock?: boolean;
 }
 
 /** Evidence in the mirror of a folder that was searched, for which no case was found. */
@@ -40,17 +43,19 @@ export class Suite {
   readonly paths: readonly string[];
   readonly options: Options;
   private readonly jobs: number;
+  private readonly mayBlock: boolean;
   private readonly shard: string | undefined;
   private readonly other: Pick<Settings, "emulator" | "emulatorTimeout">;
 
   constructor(
     command: Options["command"],
     paths: readonly string[],
-    { jobs, shard, emulator, emulatorTimeout, ...settings }: Settings,
+    { jobs, shard, mayBlock = false, emulator, emulatorTimeout, ...settings }: Settings,
   ) {
     this.paths = paths.length > 0 ? paths : ["."];
     this.jobs = jobs ?? availableParallelism();
     this.shard = shard;
+    this.mayBlock = mayBlock && emulator === undefined;
     this.other = { emulator, emulatorTimeout };
     this.options = {
       ...settings,
@@ -96,22 +101,27 @@ export class Suite {
     if (cases.length === 0) return;
     const owner = await this.emulatorOwner();
     const progress = new ProgressLine(cases.length);
-    const workers = new Workers(Math.min(this.jobs, cases.length));
+    const crew = await this.crewFor(cases);
     const examineOne = (path: string) =>
       examineOn(
-        workers,
+        crew,
         path,
         { ...this.options, emulator: owner?.choice },
         (run, frame) => progress.running(shown(path), run, frame),
         (input) => onRead?.(path, input),
       ).then((result) => (owner ? owner.caseEnded(path, result) : result));
     try {
-      for await (const result of workers.each(cases, examineOne)) progress.caseEnded(() => result && report(result));
+      for await (const result of crew.each(cases, examineOne)) progress.caseEnded(() => result && report(result));
     } finally {
       progress.clear();
       await owner?.close();
-      await workers.close();
+      await crew.close();
     }
+  }
+
+  private async crewFor(cases: readonly string[]): Promise<Crew> {
+    if (this.mayBlock && cases.length === 1 && !needsWorker(cases[0]!)) return new ThisThread();
+    return new (await import("./pool.ts")).Workers(Math.min(this.jobs, cases.length));
   }
 
   private async emulatorOwner(): Promise<EmulatorOwner | undefined> {

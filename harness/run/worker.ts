@@ -1,20 +1,8 @@
 /** A worker thread's entry. The user's oracles run here, where they can be stopped. */
 
 import type { MessagePort } from "node:worker_threads";
-import { onEachRead } from "../files.ts";
-import { firmwareNamed } from "../firmware/catalogue.ts";
-import { cached, readFirmware } from "../firmware/store.ts";
+import { type Jobs, perform, type Reply } from "./jobs.ts";
 import { Leftovers } from "./leftovers.ts";
-import type { Host } from "./task.ts";
-
-/** What a worker can do. Each job takes plain data and then the host, and gives plain data. */
-const JOBS = {
-  examine: async () => (await import("./examine.ts")).examineCase,
-  survey: async () => (await import("../mutate/survey.ts")).surveyCase,
-  tryMutant: async () => (await import("../mutate/trial.ts")).tryMutant,
-};
-
-export type Jobs = { [Name in keyof typeof JOBS]: Awaited<ReturnType<(typeof JOBS)[Name]>> };
 
 export interface Task {
   readonly job: keyof Jobs;
@@ -22,53 +10,18 @@ export interface Task {
   readonly port: MessagePort;
 }
 
-export type Notice =
-  | { kind: "read"; path: string }
-  | { kind: "oracle"; running?: string }
-  | { kind: "progress"; run: string; frame: number };
-
-/** The main thread fetches a missing ROM, once for all workers, and asks again. */
-export type Reply = { kind: "done"; value: unknown; leftover?: string } | { kind: "needs-firmware"; name: string };
-
-class FirmwareNeeded extends Error {}
-
 // Results own stdout.
 process.stdout.write = process.stderr.write.bind(process.stderr);
 
 const leftovers = new Leftovers();
 
-/** One array for each ROM, since machines remember their booted state by it. */
-const roms = new Map<string, Uint8Array>();
-
-const firmware: Host["firmware"] = (model, paths) => {
-  const key = paths?.join("\0") ?? model.firmware;
-  const rom = roms.get(key) ?? (paths ? readFirmware(paths) : cached(firmwareNamed(model.firmware)));
-  if (!rom) throw new FirmwareNeeded(model.firmware);
-  roms.set(key, rom);
-  return rom;
-};
-
 export async function work({ job, data, port }: Task): Promise<Reply> {
-  const tell = (notice: Notice): void => port.postMessage(notice);
-  onEachRead((path) => tell({ kind: "read", path }));
-  const host: Host = {
-    firmware(model, paths) {
-      for (const path of paths ?? []) tell({ kind: "read", path });
-      return firmware(model, paths);
-    },
-    watchOracle(running) {
-      leftovers.oracleRuns(running !== undefined);
-      tell({ kind: "oracle", running });
-    },
-    progress: (run, frame) => tell({ kind: "progress", run, frame }),
-  };
-  try {
-    const perform = (await JOBS[job]()) as (...parameters: unknown[]) => unknown;
-    const value = await perform(...data, host);
-    return { kind: "done", value, leftover: await leftovers.settle() };
-  } catch (error) {
-    await leftovers.settle();
-    if (error instanceof FirmwareNeeded) return { kind: "needs-firmware", name: error.message };
-    throw error;
-  }
+  let leftover: string | undefined;
+  const reply = await perform(job, data, (notice) => {
+    if (notice.kind === "oracle") leftovers.oracleRuns(notice.running !== undefined);
+    port.postMessage(notice);
+  }).finally(async () => {
+    leftover = await leftovers.settle();
+  });
+  return reply.kind === "done" ? { ...reply, leftover } : reply;
 }
