@@ -1,6 +1,7 @@
 /** Past these, input is refused at once. */
 
 import { InputError } from "../machines/machine.ts";
+import { grouped } from "./numbers.ts";
 
 export const MIB = 1024 * 1024;
 
@@ -21,5 +22,5 @@ export const LIMITS = {
 export const inMebibytes = (bytes: number): string => `${bytes / MIB} MiB`;
 
 export function pastFrameLimit(limit: number): InputError {
-  return new InputError(`the run is past the limit of ${limit.toLocaleString("en")} frames. --max-frames raises it.`);
+  return new InputError(`the run is past the limit of ${grouped(limit)} frames. --max-frames raises it.`);
 }

@@ -4,19 +4,20 @@ import { dirname, resolve } from "node:path";
 import { InputError } from "../../machines/machine.ts";
 import { readText, shown } from "../files.ts";
 import { LIMITS } from "../limits.ts";
+import { grouped } from "../numbers.ts";
 import type { Field, Fields } from "../observe/block.ts";
 import { requireFit } from "./blocks.ts";
 import { rowsSchema } from "./schema.ts";
 import { type Path, YamlFile } from "./yaml.ts";
 
-const TOO_MANY_ROWS = `the table is past the limit of ${LIMITS.tableRows.toLocaleString("en")} rows`;
+const tooManyRows = (): string => `the table is past the limit of ${grouped(LIMITS.tableRows)} rows`;
 
 function rowsFile(path: string): YamlFile {
   const text = readText(path, LIMITS.mediaBytes);
   // Counting the rows' openings refuses a huge file long before parsing it would.
   for (const opening of [/^ *- /gm, /(^|[[,]) *\{/gm]) {
     if ((text.match(opening)?.length ?? 0) > LIMITS.tableRows)
-      throw new InputError(`${shown(path)}: ${TOO_MANY_ROWS}.`);
+      throw new InputError(`${shown(path)}: ${tooManyRows()}.`);
   }
   return new YamlFile(path, text);
 }
@@ -41,7 +42,7 @@ export function readRows(file: YamlFile, written: unknown): WrittenRows {
   const apart = typeof written === "string" ? rowsFile(resolve(dirname(file.path), written)) : undefined;
   const [source, path] = apart ? [apart, []] : [file, ["table", "rows"]];
   const rows = source.parse(rowsSchema, apart ? apart.data : written, path);
-  if (rows.length > LIMITS.tableRows) throw source.error(path, TOO_MANY_ROWS);
+  if (rows.length > LIMITS.tableRows) throw source.error(path, tooManyRows());
   return { rows, source, path };
 }
 

@@ -18,6 +18,7 @@ import { globSync } from "tinyglobby";
 import { InputError } from "../../machines/machine.ts";
 import { isUsersError, readBytes, readText, shown } from "../files.ts";
 import { inMebibytes, LIMITS } from "../limits.ts";
+import { grouped } from "../numbers.ts";
 import { changedFiles } from "./changes.ts";
 import type { WrittenChange } from "./schema.ts";
 
@@ -63,7 +64,7 @@ function filesToCopy(toolchain: Toolchain): Set<string> {
   const bytes = [...files].reduce((sum, path) => sum + statSync(path).size, 0);
   if (files.size <= LIMITS.sourceFiles && bytes <= LIMITS.sourceBytes) return files;
   throw new InputError(
-    `the build's sources are past the limit of ${LIMITS.sourceFiles.toLocaleString("en")} files or ` +
+    `the build's sources are past the limit of ${grouped(LIMITS.sourceFiles)} files or ` +
       `${inMebibytes(LIMITS.sourceBytes)}. List the files and folders that it needs in \`sources\`.`,
   );
 }

@@ -1,3 +1,4 @@
+import { grouped } from "../numbers.ts";
 import { inert } from "./text.ts";
 
 /** One line on stderr that says how far the cases have got. It appears only on a terminal. */
@@ -9,7 +10,7 @@ export class ProgressLine {
   }
 
   running(file: string, run: string, frame: number): void {
-    this.show(`${file} ${run}, frame ${frame.toLocaleString("en")}`);
+    this.show(`${file} ${run}, frame ${grouped(frame)}`);
   }
 
   /** Takes the line away while `print` writes a case's result. */

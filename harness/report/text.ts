@@ -1,3 +1,5 @@
+import { grouped } from "../numbers.ts";
+
 export const visibleControls = (text: string): string =>
   text.replace(/(?![\n\t])\p{Cc}/gu, (control) => `\\x${control.charCodeAt(0).toString(16).padStart(2, "0")}`);
 
@@ -8,8 +10,7 @@ export function inert(text: string): string {
     .replaceAll("##[", "##\\[");
 }
 
-export const counted = (count: number, noun: string): string =>
-  `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+export const counted = (count: number, noun: string): string => `${grouped(count)} ${noun}${count === 1 ? "" : "s"}`;
 
 /** The screen's rows, each with its number. Blank rows are left out. */
 export function screenLines(rows: readonly string[]): string[] {

@@ -71,7 +71,11 @@ export abstract class Crew {
 
   async close(): Promise<void> {}
 
-  protected abstract attempt(job: keyof Jobs, data: unknown[], hear: (notice: Notice) => void): Promise<Reply | Ending<never>>;
+  protected abstract attempt(
+    job: keyof Jobs,
+    data: unknown[],
+    hear: (notice: Notice) => void,
+  ): Promise<Reply | Ending<never>>;
 }
 
 /** Gives nothing for a case that `--grep` leaves out. */

@@ -35,7 +35,11 @@ const firmware: Host["firmware"] = (model, paths) => {
   return rom;
 };
 
-export async function perform(job: keyof Jobs, data: readonly unknown[], tell: (notice: Notice) => void): Promise<Reply> {
+export async function perform(
+  job: keyof Jobs,
+  data: readonly unknown[],
+  tell: (notice: Notice) => void,
+): Promise<Reply> {
   onEachRead((path) => tell({ kind: "read", path }));
   const host: Host = {
     firmware(model, paths) {

@@ -31,7 +31,11 @@ export class Workers extends Crew {
     return this.pool.destroy();
   }
 
-  protected async attempt(job: keyof Jobs, data: unknown[], tell: (notice: Notice) => void): Promise<Reply | Ending<never>> {
+  protected async attempt(
+    job: keyof Jobs,
+    data: unknown[],
+    tell: (notice: Notice) => void,
+  ): Promise<Reply | Ending<never>> {
     const { port1: ours, port2: port } = new MessageChannel();
     const stopper = new AbortController();
     let timer: NodeJS.Timeout | undefined;
@@ -45,9 +49,7 @@ export class Workers extends Crew {
     };
     ours.on("message", hear);
     // Tinypool waits for ever on a thread that ends with no error.
-    ours.on("close", () =>
-      endAfter(LAST_WORDS_MS, crashed("its thread ended")),
-    );
+    ours.on("close", () => endAfter(LAST_WORDS_MS, crashed("its thread ended")));
     try {
       return await this.pool.run({ job, data, port } satisfies Task, { transferList: [port], signal: stopper.signal });
     } catch (error) {

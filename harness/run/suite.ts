@@ -13,8 +13,8 @@ import { LIMITS } from "../limits.ts";
 import { ProgressLine } from "../report/progress.ts";
 import type { CaseResult } from "../report/results.ts";
 import { type Crew, examineOn } from "./crew.ts";
-import { needsWorker, ThisThread } from "./this-thread.ts";
 import type { Options } from "./task.ts";
+import { needsWorker, ThisThread } from "./this-thread.ts";
 
 export interface Settings extends Partial<Omit<Options, "command" | "emulator" | "grep">> {
   readonly grep?: RegExp | string;

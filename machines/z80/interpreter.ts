@@ -1,11 +1,11 @@
 /**
- * Generates a Z80 interpreter around a machine's bus. The main page is one function, which runs fastest. After a prefix
- * each opcode is a function, so that V8 compiles only those that a program uses: all of them took it half a second.
+ * Generates a Z80 interpreter around a machine's bus. Each opcode is a function, so that V8 compiles only those that a
+ * program uses: whole pages took it half a second. For speed, `run` also has the main page inline.
  */
 
 import type { Callable, Code, Label, Signature } from "../wasm/code.ts";
 import type { ModuleBuilder } from "../wasm/module.ts";
-import type { Value, Variable } from "../wasm/value.ts";
+import { load, type Value, type Variable } from "../wasm/value.ts";
 import type { Bus, BusFactory, TranslationSetting } from "./bus.ts";
 import { Cpu, type IndexRegister } from "./cpu.ts";
 import { generateInstruction } from "./family.ts";
@@ -21,9 +21,11 @@ import { CHUNK_BITS, ENTRIES, VISITS } from "./translation/tables.ts";
 export interface Interpreter {
   /** Runs whole instructions until the clock has reached `limit`, or PC a watched address. */
   run(limit: number): void;
+  /** Does the same at half the speed, but has next to nothing for V8 to optimise. */
+  runCold(limit: number): void;
   interrupt(data: number): void;
   nmi(): void;
-  /** The prefixed opcodes' functions. Translations go after them. */
+  /** The opcodes' functions. Translations go after them. */
   readonly table: WebAssembly.Table;
 }
 
@@ -31,7 +33,7 @@ const FETCH_TSTATES = 4;
 const OPCODES = 0x100;
 
 /** In the order that the table has them. */
-const PAGES = ["cb", "ed", "ix", "iy", "indexedCb"] as const;
+const PAGES = ["main", "cb", "ed", "ix", "iy", "indexedCb"] as const;
 type Page = (typeof PAGES)[number];
 
 /** A function being generated. Only the clock and PC live in locals: keeping more there measured slower. */
@@ -44,7 +46,7 @@ class Routine {
     readonly pc: Variable,
     createBus: BusFactory,
     /** (clock, PC) to (clock, PC). */
-    private readonly prefixed: Signature,
+    private readonly handler: Signature,
   ) {
     this.bus = createBus({ code, clock });
   }
@@ -55,12 +57,12 @@ class Routine {
 
   continueIn(page: Page, opcode: Value = this.cpu().fetchOpcode()): void {
     const state = [this.clock, this.pc];
-    this.code.callFromTable(this.prefixed, opcode.add(OPCODES * PAGES.indexOf(page)), state, state);
+    this.code.callFromTable(this.handler, opcode.add(OPCODES * PAGES.indexOf(page)), state, state);
   }
 }
 
 const pageAfter = (opcode: number): Page | undefined =>
-  PAGES.find((page) => page !== "indexedCb" && Prefix[page] === opcode);
+  PAGES.find((page) => Prefix[page as keyof typeof Prefix] === opcode);
 
 function afterPrefix(routine: Routine, page: Page): void {
   if (page !== "ix" && page !== "iy") {
@@ -76,11 +78,17 @@ function afterPrefix(routine: Routine, page: Page): void {
   );
 }
 
-function prefixedOpcode(routine: Routine, page: Page, opcode: number): void {
-  if (page !== "ix" && page !== "iy")
-    generateInstruction(routine.cpu(), { cb: CB_PAGE, ed: ED_PAGE, indexedCb: INDEXED_CB_PAGE }[page], opcode);
+function handleOpcode(routine: Routine, page: Page, opcode: number): void {
+  const next = pageAfter(opcode);
+  if (page === "main" && next) afterPrefix(routine, next);
+  else if (page !== "ix" && page !== "iy")
+    generateInstruction(
+      routine.cpu(),
+      { main: MAIN_PAGE, cb: CB_PAGE, ed: ED_PAGE, indexedCb: INDEXED_CB_PAGE }[page],
+      opcode,
+    );
   else if (opcode === Prefix.cb) routine.continueIn("indexedCb", indexedCbOpcode(routine.cpu(page)));
-  else if (!pageAfter(opcode)) generateInstruction(routine.cpu(page), MAIN_PAGE, opcode);
+  else if (!next) generateInstruction(routine.cpu(page), MAIN_PAGE, opcode);
 }
 
 /** A halted CPU fetches the byte after the HALT again and again, and ignores it. */
@@ -126,21 +134,31 @@ function tryTranslation({ code, clock, pc }: Routine, limit: Value, translations
   visits.set(visits.add(1));
 }
 
-function mainLoop(routine: Routine, limit: Value, translations?: Translations): void {
+const halted = load(8, BYTE_REGISTERS.halted);
+
+/** Runs one instruction, and goes on to `next` unless the CPU has halted. */
+type Dispatch = (routine: Routine, next: Label) => void;
+
+const inline: Dispatch = (routine, next) =>
+  routine.code.switch(routine.cpu().fetchOpcode(), OPCODES, (opcode) => {
+    handleOpcode(routine, "main", opcode);
+    routine.code.branch(next, opcode === HALT || pageAfter(opcode) ? halted.isZero() : undefined);
+  });
+
+const throughTable: Dispatch = (routine, next) => {
+  routine.continueIn("main");
+  routine.code.branch(next, halted.isZero());
+};
+
+function mainLoop(routine: Routine, limit: Value, dispatch: Dispatch, translations?: Translations): void {
   const { code, bus, clock } = routine;
-  const halted = code.memory(8, BYTE_REGISTERS.halted);
   code.block((stopped) => {
     code.branch(stopped, halted);
     code.loop((nextInstruction) => {
       code.branch(stopped, clock.ge(bus.deadline ?? limit));
       code.branch(stopped, code.memory(8, WATCH_TABLE, routine.pc));
       if (translations) tryTranslation(routine, limit, translations, nextInstruction);
-      code.switch(routine.cpu().fetchOpcode(), OPCODES, (opcode) => {
-        const page = pageAfter(opcode);
-        if (page) afterPrefix(routine, page);
-        else generateInstruction(routine.cpu(), MAIN_PAGE, opcode);
-        code.branch(nextInstruction, opcode === HALT || page ? halted.isZero() : undefined);
-      });
+      dispatch(routine, nextInstruction);
     });
   });
   if (!bus.deadline) code.if(halted, () => idleWhileHalted(routine, limit));
@@ -148,14 +166,14 @@ function mainLoop(routine: Routine, limit: Value, translations?: Translations): 
 
 export function defineInterpreter(module: ModuleBuilder, createBus: BusFactory, setting?: TranslationSetting): void {
   const translations = setting && { tables: setting.tables, signature: module.signature(3, 2) };
-  const prefixed = module.signature(2, 2);
+  const handler = module.signature(2, 2);
   for (const page of PAGES) {
     for (let opcode = 0; opcode < OPCODES; opcode++) {
-      const handler = module.defineHidden(prefixed.parameters, (code) => {
-        prefixedOpcode(new Routine(code, code.parameters[0]!, code.parameters[1]!, createBus, prefixed), page, opcode);
+      const defined = module.defineHidden(handler.parameters, (code) => {
+        handleOpcode(new Routine(code, code.parameters[0]!, code.parameters[1]!, createBus, handler), page, opcode);
         return code.parameters;
       });
-      module.addToTable(handler);
+      module.addToTable(defined);
     }
   }
   module.exportTable();
@@ -164,7 +182,7 @@ export function defineInterpreter(module: ModuleBuilder, createBus: BusFactory, 
     module.define(name, 1, (code) => {
       const savedClock = code.memory(32, CLOCK);
       const savedPc = code.memory(16, WORD_REGISTERS.pc);
-      const routine = new Routine(code, code.local(), code.local(), createBus, prefixed);
+      const routine = new Routine(code, code.local(), code.local(), createBus, handler);
       routine.clock.set(savedClock);
       routine.pc.set(savedPc);
       write(routine, code.parameters[0]!);
@@ -173,7 +191,8 @@ export function defineInterpreter(module: ModuleBuilder, createBus: BusFactory, 
       return [];
     });
 
-  entry("run", (routine, limit) => mainLoop(routine, limit, translations));
+  entry("run", (routine, limit) => mainLoop(routine, limit, inline, translations));
+  entry("runCold", (routine, limit) => mainLoop(routine, limit, throughTable, translations));
   entry("interrupt", (routine, data) => respondToInterrupt(routine.cpu(), routine.clock, data));
   entry("nmi", (routine) => respondToNmi(routine.cpu()));
 }

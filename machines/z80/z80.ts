@@ -19,6 +19,9 @@ const Watch = { machine: 1, listeners: 2 } as const;
 
 const FLAGS = flagTable();
 
+/** V8 starts to optimise `run` at once, and a process cannot end until it has. So a thread's first six seconds go without. */
+let coldTstatesLeft = 20_000_000;
+
 /** A running Z80: an instance of a generated interpreter, with access to its registers and interrupt pins. */
 export class Z80 {
   /** Called just before the instruction at an address given to `watch` runs. */
@@ -81,7 +84,13 @@ export class Z80 {
 
   /** As `runUntil`, but stops short at a watched address. */
   runToWatch(tstate: number): void {
-    this.interpreter.run(tstate);
+    if (coldTstatesLeft <= 0) {
+      this.interpreter.run(tstate);
+      return;
+    }
+    const from = this.clock;
+    this.interpreter.runCold(tstate);
+    coldTstatesLeft -= this.clock - from;
   }
 
   /** Runs the instruction at a watched address. */
@@ -89,7 +98,7 @@ export class Z80 {
     const pc = this.state.getUint16(WORD_REGISTERS.pc, true);
     const interest = this.state.getUint8(WATCH_TABLE + pc);
     this.state.setUint8(WATCH_TABLE + pc, 0);
-    this.interpreter.run(this.clock + 1);
+    this.runToWatch(this.clock + 1);
     this.state.setUint8(WATCH_TABLE + pc, interest);
   }
 

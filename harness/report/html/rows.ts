@@ -1,6 +1,7 @@
 /** A table's rows, with each cell that the oracle disagrees with marked, and each row that was too slow. */
 
 import type { Row } from "../../evidence/format.ts";
+import { grouped } from "../../numbers.ts";
 import { type Content, type Markup, markup } from "../markup.ts";
 import type { StoryRows } from "../story.ts";
 import { counted } from "../text.ts";
@@ -19,7 +20,7 @@ function rowMarkup({ row, given, expected, observed, overBudget }: Row, inputs: 
 
 export function rowTable({ total, held, failing, seed, shown }: StoryRows): Markup {
   const origin = seed === undefined ? "" : ` generated from seed ${seed}`;
-  const title = markup`<h2>${counted(total, "row")}${origin}: ${held.toLocaleString("en")} held, ${failing.toLocaleString("en")} failed</h2>`;
+  const title = markup`<h2>${counted(total, "row")}${origin}: ${grouped(held)} held, ${grouped(failing)} failed</h2>`;
   if (shown.length === 0) return title;
   const inputs = [...new Set(shown.flatMap(({ given }) => Object.keys(given)))];
   const outputs = Object.keys(shown[0]!.observed);
