@@ -15,6 +15,7 @@ await build({
     commands: "dist/harness/cli/commands.js",
     work: "dist/harness/run/worker.js",
     library: "dist/harness/library/index.js",
+    // For the benchmark.
     machines: "dist/machines/registry.js",
   },
   platform: "node",

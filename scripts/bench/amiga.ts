@@ -5,9 +5,8 @@ import { FsUae, warpLaunch } from "../../harness/emulators/fs-uae.ts";
 import { EmulatorProcess } from "../../harness/emulators/process.ts";
 import { placesOf, readProcess } from "../../harness/emulators/process-memory.ts";
 import { firmwareFor } from "../../harness/firmware/store.ts";
-import { modelNamed } from "../../machines/registry.ts";
 import { COUNTS, COUNTS_ADDRESS, FRAMES_COMPARED, MARKER, WORKLOADS } from "./amiga-workloads.ts";
-import { type Bench, ROUNDS, runFrames, SECONDS, speeds } from "./measure.ts";
+import { type Bench, modelNamed, ROUNDS, runFrames, SECONDS, speeds } from "./measure.ts";
 
 const FRAMES_BETWEEN_LOOKS = 10;
 const MS_BETWEEN_LOOKS = 1000;

@@ -1,6 +1,11 @@
 /** What every machine's benchmark has in common. */
 
+import { loadBundled } from "../../harness/bundle/loader.ts";
 import type { Machine, Model } from "../../machines/machine.ts";
+import type * as Registry from "../../machines/registry.ts";
+
+/** The machines as the command and the library have them. */
+export const { modelNamed } = loadBundled<typeof Registry>("machines.cjs");
 
 export const SECONDS = 2;
 export const ROUNDS = 3;

@@ -4,10 +4,9 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { firmwareFor } from "../../harness/firmware/store.ts";
-import { spectrum48k } from "../../machines/spectrum/model.ts";
 import type { Spectrum } from "../../machines/spectrum/spectrum.ts";
 import { Fuse } from "./fuse.ts";
-import { type Bench, ROUNDS, runFrames, SECONDS, speeds, timed } from "./measure.ts";
+import { type Bench, modelNamed, ROUNDS, runFrames, SECONDS, speeds, timed } from "./measure.ts";
 import {
   CODE_ADDRESS,
   COUNTER_ADDRESS,
@@ -16,6 +15,8 @@ import {
   WORKLOADS,
   type Workload,
 } from "./spectrum-workloads.ts";
+
+const spectrum48k = modelNamed("spectrum-48k");
 
 const FRAMES_COMPARED = 3000;
 

@@ -2,8 +2,9 @@
 
 import { Mame } from "../../harness/emulators/mame.ts";
 import { firmwareFor } from "../../harness/firmware/store.ts";
-import { zx81With16k as model } from "../../machines/zx81/model.ts";
-import { type Bench, ROUNDS, runFrames, SECONDS, speeds, timed } from "./measure.ts";
+import { type Bench, modelNamed, ROUNDS, runFrames, SECONDS, speeds, timed } from "./measure.ts";
+
+const model = modelNamed("zx81-16k");
 
 const COUNTER_ADDRESS = 16514;
 const FRAMES_COMPARED = 3000;
