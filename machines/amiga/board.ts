@@ -9,6 +9,7 @@ import { AUTOCONFIG_PAGE } from "./autoconfig.ts";
 import { type Host, translationBus } from "./bus.ts";
 import { TICKS_PER_E } from "./cia.ts";
 import { readCustom, writeCustom } from "./custom.ts";
+import { Traces } from "./denise/trace.ts";
 import { connectDevices, type Devices } from "./devices.ts";
 import { type Fittings, VIDEO_STANDARDS } from "./fittings.ts";
 import type { Disk } from "./floppy/disk.ts";
@@ -34,12 +35,14 @@ export interface Monitor {
 export interface BoardSnapshot {
   readonly shared: Uint8Array;
   readonly ram: Uint8Array;
+  readonly traces: readonly Uint16Array[];
   readonly devices: Readonly<Record<string, object>>;
 }
 
 export class Board {
   readonly memory: Memory;
   readonly bus: ChipBus;
+  readonly traces: Traces;
   readonly cpu: M68000;
   readonly devices: Devices;
   monitor: Monitor | undefined;
@@ -58,6 +61,7 @@ export class Board {
     this.vsyncEndLine = VIDEO_STANDARDS[fittings.video].vsyncEndLine;
     this.memory = new Memory(fittings, rom);
     this.bus = new ChipBus(this.memory);
+    this.traces = new Traces(this.memory.linear);
     const host: Host = {
       catchUp: () => {
         this.catchUp();
@@ -115,13 +119,15 @@ export class Board {
     return {
       shared: this.shared.slice(),
       ram: this.memory.ram.slice(),
+      traces: this.traces.save(),
       devices: structuredClone(Object.fromEntries(states)),
     };
   }
 
-  restore({ shared, ram, devices }: BoardSnapshot): void {
+  restore({ shared, ram, traces, devices }: BoardSnapshot): void {
     this.shared.set(shared);
     this.memory.ram.set(ram);
+    this.traces.restore(traces);
     for (const [name, device] of Object.entries(this.devices)) Object.assign(device, structuredClone(devices[name]));
   }
 

@@ -1,7 +1,6 @@
 import type { Beam } from "./agnus/beam.ts";
 import type { BitplaneDma } from "./agnus/bitplanes.ts";
 import type { Blitter } from "./agnus/blitter.ts";
-import type { BlitterPath } from "./agnus/blitter-path.ts";
 import type { Copper } from "./agnus/copper.ts";
 import type { DmaControl } from "./agnus/dma.ts";
 import type { SpriteDma } from "./agnus/sprites.ts";
@@ -20,7 +19,6 @@ export interface Chipset {
   readonly sprites: SpriteDma;
   readonly copper: Copper;
   readonly blitter: Blitter;
-  readonly blitterPath: BlitterPath;
   readonly denise: Denise;
   readonly ports: GamePorts;
   readonly interrupts: Interrupts;

@@ -1,4 +1,4 @@
-/** The Amiga's interpreter, with the bus cycles that wait for Agnus or reach a device. */
+/** The Amiga's core: the interpreter, the bus cycles that wait for Agnus or reach a device, and the inner loops of DMA. */
 
 import { MC68000 } from "../m68000/instructions/set.ts";
 import { defineInterpreter } from "../m68000/interpreter.ts";
@@ -6,6 +6,8 @@ import { CELLS } from "../m68000/state.ts";
 import type { Callable, Code } from "../wasm/code.ts";
 import { ModuleBuilder } from "../wasm/module.ts";
 import { load, type Value, type Variable } from "../wasm/value.ts";
+import { defineBlitterPath } from "./agnus/blitter-path.ts";
+import { definePlaneCopy } from "./agnus/plane-copy.ts";
 import { readPolled } from "./agnus/polled.ts";
 import { amigaBus, callHost, HOST, importAll, inMemory, pageOf, slotAt } from "./bus.ts";
 import { ADDRESS_SPACE, BLITTER_CYCLE_BITS, BUS_CELLS, Page, TRANSLATION_TABLES } from "./layout.ts";
@@ -80,5 +82,7 @@ export function generateAmigaCore(): Uint8Array<ArrayBuffer> {
 
   const longCycles = { read8: reader(8), read16: reader(16), write8: writer(8), write16: writer(16) };
   defineInterpreter(module, amigaBus({ ...host, ...longCycles }), MC68000, TRANSLATION_TABLES);
+  defineBlitterPath(module);
+  definePlaneCopy(module);
   return module.encode();
 }

@@ -1,11 +1,12 @@
 /** The wiring. A device's fields are its whole state, apart from `pins`, which is what it is connected to. */
 
-import { fastPaths } from "../fast-paths.ts";
 import type { M68000 } from "../m68000/m68000.ts";
 import { Beam } from "./agnus/beam.ts";
 import { BitplaneDma } from "./agnus/bitplanes.ts";
 import { Blitter } from "./agnus/blitter.ts";
-import { BlitterPath } from "./agnus/blitter-path.ts";
+import { type BlitterPath, BlitterRegisters } from "./agnus/blitter-registers.ts";
+import type { PlaneCopy } from "./agnus/plane-copy.ts";
+import type { Traces } from "./denise/trace.ts";
 import { Copper } from "./agnus/copper.ts";
 import { type ChipBus, DmaControl } from "./agnus/dma.ts";
 import { SpriteDma } from "./agnus/sprites.ts";
@@ -40,6 +41,7 @@ interface Motherboard {
   readonly cpu: M68000;
   readonly memory: Memory;
   readonly bus: ChipBus;
+  readonly traces: Traces;
   readonly disks: readonly Disk[];
   reset(): void;
 }
@@ -53,15 +55,16 @@ export function connectDevices(board: Motherboard): Devices {
   const interrupts = new Interrupts({ cpu, scheduler });
   const beam = new Beam({ scheduler, bus, video: fittings.video });
   const dma = new DmaControl({ bus });
-  const denise = new Denise({ beam });
+  const denise = new Denise({ beam, traces: board.traces });
   const ports = new GamePorts();
-  const blitterPath = new BlitterPath({ bus, storesInBulk: fastPaths.mode !== "off" });
+  const core = cpu.exports as unknown as BlitterPath & PlaneCopy;
   const blitter = new Blitter({
     bus,
     dma,
     beam,
     scheduler,
-    path: blitterPath,
+    registers: new BlitterRegisters(memory.linear, core),
+    path: core,
     finished() {
       interrupts.request(Interrupt.blit);
       if (copper.waiting) copper.reconsider();
@@ -100,11 +103,10 @@ export function connectDevices(board: Motherboard): Devices {
     scheduler,
     beam,
     dma,
-    bitplanes: new BitplaneDma({ bus, dma, beam, denise }),
+    bitplanes: new BitplaneDma({ bus, dma, beam, denise, core }),
     sprites: new SpriteDma({ bus, dma, beam, denise, scheduler }),
     copper,
     blitter,
-    blitterPath,
     denise,
     ports,
     interrupts,

@@ -15,8 +15,8 @@ export const BUS_CELLS = {
   nextLine: cell(3),
   dmacon: cell(4),
   blitterBusy: cell(5),
-  /** Every bit that any result of the last blit had set. */
-  blitterResults: cell(6),
+  /** Turns an address into the offset of a word in chip RAM. */
+  chipMask: cell(6),
   /** The blitter's coming cycles, from bit 0 up and repeating: a 1 is one in which it uses the bus. */
   blitterCycles: cell(7),
   /** How many slots the CPU waits before the blitter gives way. */
@@ -26,6 +26,8 @@ export const BUS_CELLS = {
 } as const;
 
 export const WATCHED_JUMPS = 3;
+
+export const BLITTER_REGISTERS = cell(16);
 
 /** Blitter sequences last 2, 3 or 4 cycles, so all of them repeat in this many. */
 export const BLITTER_CYCLE_BITS = 12;
@@ -45,8 +47,13 @@ export const SHARED_BYTES = PAGE_TABLE + 4 * PAGES;
 
 export const TRANSLATION_TABLES = M68000_END;
 
+/** Denise's traces of three fields. No slot adds as many as eight words to one, and few pages are ever touched. */
+export const TRACES = TRANSLATION_TABLES + TRANSLATION_BYTES;
+export const TRACE_COUNT = 3;
+export const TRACE_BYTES = 0x120000;
+
 /** Memory is held as the host's 16-bit words, so a byte's address has its lowest bit flipped. */
-export const ROM = TRANSLATION_TABLES + TRANSLATION_BYTES;
+export const ROM = TRACES + TRACE_COUNT * TRACE_BYTES;
 export const ROM_BYTES = 0x100000;
 export const RAM = ROM + ROM_BYTES;
 

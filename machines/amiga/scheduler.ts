@@ -15,7 +15,11 @@ export const Event = {
 export type Event = (typeof Event)[keyof typeof Event];
 
 const EVENTS = Object.keys(Event).length;
-const NEVER = 0x3fffffff;
+const EVENT_BITS = 4;
+const NEVER = 0x3ffffff;
+
+/** A time and an event in one number, so that the least is the one that comes first. */
+const appointment = (event: number, time: number): number => (time << EVENT_BITS) | event;
 
 /** Times are ticks since about the start of the frame, which keeps them small integers. */
 export class Scheduler {
@@ -24,7 +28,7 @@ export class Scheduler {
   /** When the next event is due. */
   next = NEVER;
   private nextEvent: Event = Event.line;
-  private readonly dueAt = new Int32Array(EVENTS).fill(NEVER);
+  private readonly appointments = Int32Array.from({ length: EVENTS }, (_, event) => appointment(event, NEVER));
   /** The ticks from power-on to time 0. */
   private epoch = 0;
 
@@ -35,9 +39,10 @@ export class Scheduler {
   }
 
   at(event: Event, time: number): void {
-    this.dueAt[event] = time;
-    if (time < this.next) this.expect(event, time);
-    else if (time === this.next || event === this.nextEvent) this.findNext();
+    const made = appointment(event, time);
+    this.appointments[event] = made;
+    if (made < appointment(this.nextEvent, this.next)) this.expect(made);
+    else if (event === this.nextEvent) this.findNext();
   }
 
   after(event: Event, ticks: number): void {
@@ -61,25 +66,21 @@ export class Scheduler {
     this.epoch += ticks;
     this.now -= ticks;
     this.pins.cpu.clock -= ticks;
-    for (let event = 0; event < EVENTS; event++) if (this.dueAt[event] !== NEVER) this.dueAt[event]! -= ticks;
+    const { appointments } = this;
+    for (let event = 0; event < EVENTS; event++)
+      if (appointments[event]! >> EVENT_BITS !== NEVER) appointments[event]! -= ticks << EVENT_BITS;
     this.findNext();
   }
 
+  /** Written out, since it runs several times in each line. */
   private findNext(): void {
-    const { dueAt } = this;
-    let first = 0;
-    let time = dueAt[0]!;
-    for (let event = 1; event < EVENTS; event++) {
-      if (dueAt[event]! >= time) continue;
-      first = event;
-      time = dueAt[event]!;
-    }
-    this.expect(first as Event, time);
+    const all = this.appointments;
+    this.expect(Math.min(all[8]!, all[7]!, all[6]!, all[5]!, all[4]!, all[3]!, all[2]!, all[1]!, all[0]!));
   }
 
-  private expect(event: Event, time: number): void {
-    this.nextEvent = event;
-    this.next = time;
-    this.pins.cpu.alarm = time;
+  private expect(first: number): void {
+    this.nextEvent = (first & ((1 << EVENT_BITS) - 1)) as Event;
+    this.next = first >> EVENT_BITS;
+    this.pins.cpu.alarm = this.next;
   }
 }

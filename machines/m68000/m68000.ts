@@ -19,12 +19,15 @@ export class M68000 {
   /** All of the processor's state. */
   readonly state: Int32Array;
   readonly interpreter: Interpreter;
+  /** The same, with whatever else the machine has put in its core. */
+  readonly exports: WebAssembly.Exports;
   /** What a translation can import: the host's functions and the core's. */
   private readonly imports: WebAssembly.ModuleImports;
 
   /** `host` holds the functions that the module's bus imports. */
   constructor(core: WebAssembly.Module, memory: WebAssembly.Memory, host: WebAssembly.ModuleImports) {
     const { exports } = new WebAssembly.Instance(core, { host: { ...host, memory } });
+    this.exports = exports;
     this.interpreter = exports as unknown as Interpreter;
     this.imports = { ...host, ...exports, memory };
     this.state = new Int32Array(memory.buffer, 0, M68000_STATE_BYTES / 4);

@@ -54,6 +54,10 @@ export class Code {
     );
   }
 
+  copyEightBytes(to: Value, from: Value): void {
+    this.emit([to, from], Op.load64, 0, 0, Op.store64, 0, 0);
+  }
+
   /** Calls a function, and assigns its results to `into`. */
   call(callee: Callable, operands: readonly Operand[], into: readonly Variable[] = []): void {
     this.emit(operands, Op.call, ...unsignedLeb(callee.index));

@@ -52,6 +52,9 @@ export class Value {
   sar(places: Operand): Value {
     return this.combine(Op.sar, places, (a, b) => a >> b);
   }
+  rotateRight(places: Operand): Value {
+    return this.combine(Op.rotateRight, places, (a, b) => (a >>> b) | (a << -b));
+  }
   /** One bit, as 1 or 0. */
   bit(place: Operand): Value {
     return this.shr(place).and(1);

@@ -4,7 +4,7 @@
  */
 
 import type { Denise } from "../denise/denise.ts";
-import { viewOf } from "../denise/trace.ts";
+import type { PlaneCopy } from "./plane-copy.ts";
 import * as Reg from "../registers.ts";
 import type { Beam } from "./beam.ts";
 import { type ChipBus, type DmaControl, emptyLine } from "./dma.ts";
@@ -41,6 +41,7 @@ interface Pins {
   readonly dma: DmaControl;
   readonly beam: Beam;
   readonly denise: Denise;
+  readonly core: PlaneCopy;
 }
 
 export class BitplaneDma {
@@ -152,11 +153,10 @@ export class BitplaneDma {
     const { planes, hires } = this;
     if (planes === 0) return;
     const words = hires ? 2 * units : units;
-    const { bus, denise } = this.pins;
+    const { core, denise } = this.pins;
     const first = denise.receivePlanes(nextUnit, hires, planes, words);
-    const trace = viewOf(denise.trace);
     for (let plane = 0; plane < planes; plane++) {
-      bus.copy(pointers[plane]!, words, trace, first + plane * words);
+      core.copyPlane(pointers[plane]!, first + 2 * plane * words, 2 * words);
       pointers[plane]! += 2 * words + (finishes ? this.modulos[plane & 1]! : 0);
     }
   }

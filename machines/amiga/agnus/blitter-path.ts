@@ -1,272 +1,201 @@
-/** The blitter's registers and data path: what a blit does, apart from how long it takes. */
+/** The blitter's data path. It is generated, with a loop for each setting of the four USE bits. */
 
-import * as Reg from "../registers.ts";
-import type { ChipBus } from "./dma.ts";
+import type { Callable, Code } from "../../wasm/code.ts";
+import type { ModuleBuilder } from "../../wasm/module.ts";
+import { load, type Value, type Variable } from "../../wasm/value.ts";
+import { BLITTER_REGISTERS, BUS_CELLS, RAM } from "../layout.ts";
+import { BlitterCell, type BlitterPath, Bltcon0, Bltcon1, Channel } from "./blitter-registers.ts";
 
-export const Bltcon0 = { used: 0x100, usec: 0x200, useb: 0x400, usea: 0x800 } as const;
-export const Bltcon1 = {
-  line: 0x01,
-  // Area mode.
-  desc: 0x02,
-  fci: 0x04,
-  ife: 0x08,
-  efe: 0x10,
-  // Line mode.
-  sing: 0x02,
-  aul: 0x04,
-  sul: 0x08,
-  sud: 0x10,
-  sign: 0x40,
-} as const;
+type Registers = Record<keyof typeof BlitterCell, Variable> & Record<"pointer" | "modulo", (channel: number) => Variable>;
 
-/** Channels, in the order of their registers. */
-const [C, B, A, D] = [0, 1, 2, 3];
-const NOTHING = -1;
-const USE_BITS = Bltcon0.usea | Bltcon0.useb | Bltcon0.usec | Bltcon0.used;
-
-const carryInOf = (bltcon1: number): number => (bltcon1 & Bltcon1.fci ? 0xffff : 0);
-
-/** The shifter takes in the word before. Descending, that lies to the right. */
-function shifted(previous: number, word: number, places: number, descending: number): number {
-  return (descending ? ((word << 16) | previous) >>> (16 - places) : ((previous << 16) | word) >>> places) & 0xffff;
+function registersIn(code: Code): Registers {
+  const cell = (index: number): Variable => code.memory(32, BLITTER_REGISTERS + 4 * index);
+  const named = Object.entries(BlitterCell).map(([name, index]) => [name, cell(index)]);
+  return {
+    ...Object.fromEntries(named),
+    pointer: (channel) => cell(BlitterCell.pointers + channel),
+    modulo: (channel) => cell(BlitterCell.modulos + channel),
+  };
 }
 
-/** Each bit of `lf` lets one minterm through, from ABC in bit 7 down to abc in bit 0. The usual ones take a short cut. */
-function combine(lf: number, a: number, b: number, c: number): number {
-  switch (lf & 0xff) {
-    case 0x00:
-      return 0;
-    case 0xf0:
-      return a;
-    case 0xca:
-      return (a & b) | (~a & c);
-  }
-  let result = 0;
-  if (lf & 0x80) result |= a & b & c;
-  if (lf & 0x40) result |= a & b & ~c;
-  if (lf & 0x20) result |= a & ~b & c;
-  if (lf & 0x10) result |= a & ~b & ~c;
-  if (lf & 0x08) result |= ~a & b & c;
-  if (lf & 0x04) result |= ~a & b & ~c;
-  if (lf & 0x02) result |= ~a & ~b & c;
-  if (lf & 0x01) result |= ~a & ~b & ~c;
-  return result & 0xffff;
+export const blitterResults = load(32, BLITTER_REGISTERS + 4 * BlitterCell.results);
+
+const chipMask = load(32, BUS_CELLS.chipMask);
+
+/** How far to turn a word and the one before it. Descending, the one before lies to the right. */
+const turnFor = (bltcon: Value, bltcon1: Value): Value =>
+  bltcon1.and(Bltcon1.desc).choose(bltcon.shr(12).mul(-1), bltcon.shr(12));
+const shifted = (previous: Value, word: Value, turn: Value): Value => previous.shl(16).or(word).rotateRight(turn).and(0xffff);
+
+/** Each bit of LF lets one minterm through, from ABC in bit 7 down to abc in bit 0. */
+function logicOf(code: Code, bltcon0: Value): (a: Value, b: Value, c: Value) => Value {
+  const minterms = Array.from({ length: 8 }, (_, bit) => code.keep(bltcon0.bit(bit).mul(0xffff)));
+  const pick = (by: Value, ifClear: Value, ifSet: Value): Value => {
+    const kept = code.keep(ifClear);
+    return kept.xor(by.and(ifSet.xor(kept)));
+  };
+  return (a, b, c) => {
+    const byC = (first: number): Value => pick(c, minterms[first]!, minterms[first + 1]!);
+    const byB = (first: number): Value => pick(b, byC(first), byC(first + 2));
+    return pick(a, byB(0), byB(4));
+  };
 }
 
-/** For each bit, whether an odd number of edges lies at it or to its right. */
-function edgesSoFar(word: number): number {
-  let parity = word ^ (word << 1);
-  parity ^= parity << 2;
-  parity ^= parity << 4;
-  return (parity ^ (parity << 8)) & 0xffff;
+/** Fills between the edges in `word`, from the right. */
+function fill(code: Code, word: Variable, carry: Variable, inclusive: Value): void {
+  // For each bit, whether an odd number of edges lies at it or to its right.
+  const inside = code.local();
+  inside.set(word);
+  for (const places of [1, 2, 4, 8]) inside.set(inside.xor(inside.shl(places)));
+  inside.set(inside.and(0xffff).xor(carry));
+  carry.set(inside.bit(15).mul(0xffff));
+  word.set(inclusive.choose(inside.or(word), inside));
 }
 
-export class BlitterPath {
-  bltcon0 = 0;
-  bltcon1 = 0;
-  private firstWordMask = 0;
-  private lastWordMask = 0;
-  private readonly pointers = new Int32Array(4);
-  private readonly modulos = new Int32Array(4);
-  private adat = 0;
-  private bdat = 0;
-  private cdat = 0;
-  /** A and B as they were before the present word, and B after its shifter. */
-  private aOld = 0;
-  private bOld = 0;
-  private bHold = 0;
-  private width = 0;
-  private column = 0;
-  private fillCarry = 0;
-  /** A result is written only after the next word's sources have been read. */
-  private dAddress = NOTHING;
-  private dHold = 0;
-  private dotOnRow = false;
+function writeHeldResult(code: Code, { dPlace, dHold }: Pick<Registers, "dPlace" | "dHold">): void {
+  code.if(dPlace, () => code.memory(16, 0, dPlace).set(dHold));
+}
 
-  constructor(private readonly pins: { readonly bus: ChipBus; readonly storesInBulk: boolean }) {}
+/** `use` is BLTCON0's USE bits, and `count` is at least 1. */
+function blitWords(code: Code, use: number, count: Variable): void {
+  const registers = registersIn(code);
+  // The loop works on copies of what it changes.
+  const copies: [copy: Variable, cell: Variable][] = [];
+  const copyOf = (cell: Variable): Variable => {
+    const copy = code.local();
+    copy.set(cell);
+    copies.push([copy, cell]);
+    return copy;
+  };
+  const copied = ["adat", "bdat", "cdat", "aOld", "bOld", "bHold", "column", "fillCarry", "dPlace", "dHold", "results"] as const;
+  const held = Object.fromEntries(copied.map((name) => [name, copyOf(registers[name])])) as Pick<Registers, (typeof copied)[number]>;
+  const { adat, bdat, cdat, aOld, bOld, bHold, column, fillCarry, dPlace, dHold, results } = held;
+  const [bltcon0, bltcon1, width, mask] = [registers.bltcon0, registers.bltcon1, registers.width, chipMask].map((each) => code.keep(each)) as [Value, Value, Value, Value];
+  const [aTurn, bTurn] = [code.keep(turnFor(bltcon0, bltcon1)), code.keep(turnFor(bltcon1, bltcon1))];
+  const direction = code.keep(bltcon1.and(Bltcon1.desc).choose(-1, 1));
+  const logic = logicOf(code, bltcon0);
 
-  write(register: number, word: number): void {
-    if (register === Reg.BLTCON0) this.bltcon0 = word;
-    else if (register === Reg.BLTCON0L) this.bltcon0 = (this.bltcon0 & 0xff00) | (word & 0xff);
-    else if (register === Reg.BLTCON1) this.bltcon1 = word;
-    else if (register === Reg.BLTAFWM) this.firstWordMask = word;
-    else if (register === Reg.BLTALWM) this.lastWordMask = word;
-    else if (register < Reg.BLTSIZE) {
-      const channel = (register - Reg.BLTCPTH) >> 2;
-      this.pointers[channel] = Reg.withHalf(this.pointers[channel]!, register, word);
-    } else if (register < Reg.BLTCMOD + 8) this.modulos[(register - Reg.BLTCMOD) >> 1] = Reg.moduloOf(word);
-    else if (register === Reg.BLTCDAT) this.cdat = word;
-    else if (register === Reg.BLTADAT) this.adat = word;
-    else if (register === Reg.BLTBDAT) {
-      // B goes through its shifter as it is loaded, so a later change of the shift does not move it.
-      this.bHold = shifted(this.bOld, word, this.bltcon1 >> 12, this.bltcon1 & Bltcon1.desc);
-      this.bdat = word;
-      this.bOld = word;
-    }
-  }
+  const pointers = new Map<number, Variable>();
+  for (const name of ["a", "b", "c", "d"] as const)
+    if (use & Bltcon0[`use${name}`]) pointers.set(Channel[name], copyOf(registers.pointer(Channel[name])));
+  /** If the channel is used, gives `access` the offset of its next word in chip RAM. */
+  const withNext = (channel: number, access: (offset: Value) => void): void => {
+    const pointer = pointers.get(channel);
+    if (!pointer) return;
+    access(pointer.and(mask));
+    pointer.set(pointer.add(direction.shl(1)));
+  };
 
-  begin(width: number): void {
-    this.width = width;
-    this.column = 0;
-    this.aOld = 0;
-    this.bOld = 0;
-    this.pins.bus.blitterResults = 0;
-    this.dotOnRow = false;
-  }
+  // With its test at the top, V8 would work out all of the above again for each word.
+  code.loop((again) => {
+    const a = code.local();
+    withNext(Channel.a, (offset) => adat.set(load(16, RAM, offset)));
+    a.set(adat);
+    code.if(column.isZero(), () => {
+      a.set(a.and(registers.firstWordMask));
+      fillCarry.set(bltcon1.and(Bltcon1.fci).choose(0xffff, 0));
+    });
+    column.set(column.add(1));
+    code.if(column.eq(width), () => a.set(a.and(registers.lastWordMask)));
+    const aHold = code.keep(shifted(aOld, a, aTurn));
+    aOld.set(a);
+    withNext(Channel.b, (offset) => {
+      bdat.set(load(16, RAM, offset));
+      bHold.set(shifted(bOld, bdat, bTurn));
+      bOld.set(bdat);
+    });
+    withNext(Channel.c, (offset) => cdat.set(load(16, RAM, offset)));
+    writeHeldResult(code, held);
 
-  /** Does so many words of an area, or dots of a line. */
-  advance(steps: number): void {
-    if (this.bltcon1 & Bltcon1.line) for (let step = 0; step < steps; step++) this.drawDot();
-    else if (this.pins.storesInBulk && steps > 1 && this.resultIsConstant) {
-      // The last word goes the whole way, and so leaves the registers as they would be.
-      this.storeWords(steps - 1);
-      this.copyWords(1);
-    } else this.copyWords(steps);
-  }
+    dHold.set(logic(aHold, bHold, cdat));
+    code.if(bltcon1.and(Bltcon1.ife | Bltcon1.efe), () => fill(code, dHold, fillCarry, bltcon1.and(Bltcon1.ife)));
+    results.set(results.or(dHold));
+    dPlace.set(0);
+    withNext(Channel.d, (offset) => dPlace.set(offset.add(RAM)));
 
-  finish(): void {
-    if (this.dAddress !== NOTHING) this.pins.bus.ram[this.dAddress] = this.dHold;
-    this.dAddress = NOTHING;
-  }
+    code.if(column.eq(width), () => {
+      column.set(0);
+      for (const [channel, pointer] of pointers) pointer.set(pointer.add(direction.mul(registers.modulo(channel))));
+    });
+    count.set(count.sub(1));
+    code.branch(again, count);
+  });
+  for (const [copy, cell] of copies) cell.set(copy);
+}
 
-  /** As in a blit that clears: only D is used, and A's masks and shifter make no difference. */
-  private get resultIsConstant(): boolean {
-    const { bltcon0, bltcon1 } = this;
-    if ((bltcon0 & USE_BITS) !== Bltcon0.used || bltcon1 & (Bltcon1.ife | Bltcon1.efe)) return false;
-    return (this.adat | this.aOld) === 0 || ((bltcon0 ^ (bltcon0 >> 4)) & 0x0f) === 0;
-  }
+/** A's shift is the dot's place in its word, B's the place in the texture, and A's pointer Bresenham's error. */
+function drawDot(code: Code): void {
+  const { bltcon0, bltcon1, adat, bdat, cdat, firstWordMask, dotOnRow, results, pointer, modulo } = registersIn(code);
+  const [error, address] = [pointer(Channel.a), pointer(Channel.c)];
+  const isSet = (bit: number): Value => bltcon1.and(bit).ne(0);
 
-  private storeWords(count: number): void {
-    const { bltcon1, pointers, width } = this;
-    const { bus } = this.pins;
-    const { ram, mask } = bus;
-    const result = combine(this.bltcon0, 0, this.bHold, this.cdat);
-    const direction = bltcon1 & Bltcon1.desc ? -1 : 1;
-    let at = pointers[D]! >> 1;
-    this.finish();
-    for (let left = count; left > 0; ) {
-      const words = Math.min(left, width - this.column);
-      if (this.column === 0) this.fillCarry = carryInOf(bltcon1);
-      for (let word = 0; word < words; word++, at = (at + direction) | 0) ram[at & mask] = result;
-      left -= words;
-      this.column += words;
-      if (this.column < width) break;
-      this.column = 0;
-      at = (at + Math.imul(direction, this.modulos[D]! >> 1)) | 0;
-    }
-    pointers[D] = at << 1;
-    bus.blitterResults |= result;
-  }
+  // It is C's switch that lets a line be written, and D's is ignored.
+  const enabled = bltcon0.and(Bltcon0.usec);
+  code.if(enabled, () => cdat.set(load(16, RAM, address.and(chipMask))));
+  const dot = code.keep(adat.and(firstWordMask).shr(bltcon0.shr(12)));
+  const texture = code.keep(bdat.bit(bltcon1.shr(12)).mul(0xffff));
+  const result = code.keep(logicOf(code, bltcon0)(dot, texture, cdat));
+  code.if(isSet(Bltcon1.sing).and(dotOnRow).choose(0, enabled), () =>
+    code.memory(16, RAM, pointer(Channel.d).and(chipMask)).set(result),
+  );
+  results.set(results.or(result));
+  dotOnRow.set(1);
 
-  /** The registers are held in locals, and pointers count words, since this loop is most of a busy blitter's cost. */
-  private copyWords(count: number): void {
-    const { bltcon0, bltcon1, pointers, modulos, width, firstWordMask, lastWordMask } = this;
-    const { bus } = this.pins;
-    const { ram, mask } = bus;
-    const [usesA, usesB] = [bltcon0 & Bltcon0.usea, bltcon0 & Bltcon0.useb];
-    const [usesC, usesD] = [bltcon0 & Bltcon0.usec, bltcon0 & Bltcon0.used];
-    const descending = bltcon1 & Bltcon1.desc;
-    const direction = descending ? -1 : 1;
-    const fills = bltcon1 & (Bltcon1.ife | Bltcon1.efe);
-    const inclusive = bltcon1 & Bltcon1.ife;
-    const carryIn = carryInOf(bltcon1);
-    let { adat, bdat, cdat, aOld, bOld, bHold, dAddress, dHold, column, fillCarry } = this;
-    let anyBits = 0;
-    let aAt = pointers[A]! >> 1;
-    let bAt = pointers[B]! >> 1;
-    let cAt = pointers[C]! >> 1;
-    let dAt = pointers[D]! >> 1;
+  const move = (horizontally: Value, backwards: Value): void => {
+    const direction = code.keep(backwards.choose(-1, 1));
+    const across = (): void => {
+      const place = code.keep(bltcon0.shr(12).add(direction));
+      bltcon0.set(place.and(15).shl(12).or(bltcon0.and(0xfff)));
+      address.set(address.add(place.sar(4).shl(1)));
+    };
+    code.if(horizontally, across, () => {
+      address.set(address.add(direction.mul(modulo(Channel.c))));
+      dotOnRow.set(0);
+    });
+  };
+  code.if(isSet(Bltcon1.sign).isZero(), () => move(isSet(Bltcon1.sud).isZero(), isSet(Bltcon1.sul)));
+  move(isSet(Bltcon1.sud), isSet(Bltcon1.aul));
+  code.if(bltcon0.and(Bltcon0.usea), () =>
+    error.set(error.add(isSet(Bltcon1.sign).choose(modulo(Channel.b), modulo(Channel.a)))),
+  );
+  bltcon1.set(bltcon1.sub(0x1000).and(0xffff & ~Bltcon1.sign).or(error.bit(15).mul(Bltcon1.sign)));
+  pointer(Channel.d).set(address);
+}
 
-    for (let step = 0; step < count; step++) {
-      if (usesA) {
-        adat = ram[aAt & mask]!;
-        aAt = (aAt + direction) | 0;
-      }
-      let a = adat;
-      if (column === 0) {
-        a &= firstWordMask;
-        fillCarry = carryIn;
-      }
-      if (++column === width) a &= lastWordMask;
-      const aHold = shifted(aOld, a, bltcon0 >> 12, descending);
-      aOld = a;
-      if (usesB) {
-        bdat = ram[bAt & mask]!;
-        bAt = (bAt + direction) | 0;
-        bHold = shifted(bOld, bdat, bltcon1 >> 12, descending);
-        bOld = bdat;
-      }
-      if (usesC) {
-        cdat = ram[cAt & mask]!;
-        cAt = (cAt + direction) | 0;
-      }
-      if (dAddress !== NOTHING) ram[dAddress] = dHold;
+export function defineBlitterPath(module: ModuleBuilder): void {
+  const define = (name: keyof BlitterPath, write: (code: Code, registers: Registers, argument: Variable) => void): Callable =>
+    module.define(name, 1, (code) => {
+      write(code, registersIn(code), code.parameters[0]!);
+      return [];
+    });
+  const loops = Array.from({ length: 16 }, (_, use) =>
+    module.defineHidden(1, (code) => {
+      blitWords(code, use << 8, code.parameters[0]!);
+      return [];
+    }),
+  );
 
-      dHold = combine(bltcon0, aHold, bHold, cdat);
-      if (fills) {
-        const inside = edgesSoFar(dHold) ^ fillCarry;
-        fillCarry = inside & 0x8000 ? 0xffff : 0;
-        dHold = inclusive ? inside | dHold : inside;
-      }
-      anyBits |= dHold;
-      dAddress = usesD ? dAt & mask : NOTHING;
-      dAt = (dAt + direction) | 0;
-
-      if (column !== width) continue;
-      column = 0;
-      aAt = (aAt + Math.imul(direction, modulos[A]! >> 1)) | 0;
-      bAt = (bAt + Math.imul(direction, modulos[B]! >> 1)) | 0;
-      cAt = (cAt + Math.imul(direction, modulos[C]! >> 1)) | 0;
-      dAt = (dAt + Math.imul(direction, modulos[D]! >> 1)) | 0;
-    }
-
-    if (usesA) pointers[A] = aAt << 1;
-    if (usesB) pointers[B] = bAt << 1;
-    if (usesC) pointers[C] = cAt << 1;
-    if (usesD) pointers[D] = dAt << 1;
-    this.column = column;
-    this.adat = adat;
-    this.bdat = bdat;
-    this.cdat = cdat;
-    this.aOld = aOld;
-    this.bOld = bOld;
-    this.bHold = bHold;
-    this.dAddress = dAddress;
-    this.dHold = dHold;
-    this.fillCarry = fillCarry;
-    bus.blitterResults |= anyBits;
-  }
-
-  /** A's shift is the dot's place in its word, B's the place in the texture, and A's pointer Bresenham's error. */
-  private drawDot(): void {
-    const { bltcon0, bltcon1, pointers, modulos } = this;
-    const { bus } = this.pins;
-    // It is C's switch that lets a line be written, and D's is ignored.
-    const enabled = bltcon0 & Bltcon0.usec;
-    if (enabled) this.cdat = bus.read(pointers[C]!);
-    const texture = (this.bdat >> (bltcon1 >> 12)) & 1 ? 0xffff : 0;
-    const result = combine(bltcon0, (this.adat & this.firstWordMask) >> (bltcon0 >> 12), texture, this.cdat);
-    if (enabled && !(bltcon1 & Bltcon1.sing && this.dotOnRow)) bus.write(pointers[D]!, result);
-    bus.blitterResults |= result;
-    this.dotOnRow = true;
-
-    const negative = bltcon1 & Bltcon1.sign;
-    const mostlyHorizontal = (bltcon1 & Bltcon1.sud) !== 0;
-    if (!negative) this.moveDot(!mostlyHorizontal, bltcon1 & Bltcon1.sul ? -1 : 1);
-    this.moveDot(mostlyHorizontal, bltcon1 & Bltcon1.aul ? -1 : 1);
-    if (bltcon0 & Bltcon0.usea) pointers[A]! += modulos[negative ? B : A]!;
-    this.bltcon1 = ((bltcon1 - 0x1000) & 0xffff & ~Bltcon1.sign) | (pointers[A]! & 0x8000 ? Bltcon1.sign : 0);
-    pointers[D] = pointers[C]!;
-  }
-
-  private moveDot(horizontally: boolean, direction: number): void {
-    if (horizontally) {
-      const place = (this.bltcon0 >> 12) + direction;
-      this.bltcon0 = ((place & 15) << 12) | (this.bltcon0 & 0xfff);
-      this.pointers[C]! += 2 * (place >> 4);
-    } else {
-      this.pointers[C]! += direction * this.modulos[C]!;
-      this.dotOnRow = false;
-    }
-  }
+  define("beginBlit", (_, { width, column, aOld, bOld, results, dotOnRow }, words) => {
+    width.set(words);
+    for (const cell of [column, aOld, bOld, results, dotOnRow]) cell.set(0);
+  });
+  define("advanceBlit", (code, { bltcon0, bltcon1 }, steps) => {
+    const line = (): void =>
+      code.while(steps, () => {
+        drawDot(code);
+        steps.set(steps.sub(1));
+      });
+    const area = (): void => code.switch(bltcon0.shr(8).and(15), loops.length, (use) => code.call(loops[use]!, [steps]));
+    code.if(bltcon1.and(Bltcon1.line), line, area);
+  });
+  define("finishBlit", (code, registers) => {
+    writeHeldResult(code, registers);
+    registers.dPlace.set(0);
+  });
+  // B goes through its shifter as it is loaded, so a later change of the shift does not move it.
+  define("loadBltbdat", (_, { bltcon1, bdat, bOld, bHold }, word) => {
+    bHold.set(shifted(bOld, word, turnFor(bltcon1, bltcon1)));
+    bdat.set(word);
+    bOld.set(word);
+  });
 }

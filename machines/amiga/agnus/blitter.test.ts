@@ -1,7 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { BareAmiga } from "../../../tests/support/amiga.ts";
+import { BLITTER_REGISTERS } from "../layout.ts";
 import * as Reg from "../registers.ts";
+import { BlitterCell } from "./blitter-registers.ts";
 
 const [A, B, C, D] = [0x10000, 0x11000, 0x12000, 0x13000];
 
@@ -25,6 +27,7 @@ function blit(amiga, bplcon0, bltcon1, size, { at = [C, B, A, D], modulos = [0, 
   return amiga.set(Reg.BLTSIZE, size).run();
 }
 
+const blitterCell = ({ board }, name) => new Int32Array(board.memory.linear.buffer, BLITTER_REGISTERS)[BlitterCell[name]];
 const bitsOf = (words) => words.flatMap((word) => [...word.toString(2).padStart(16, "0")].map(Number));
 
 test("any minterms, shifts and masks give what a bit at a time gives, in either direction", () => {
@@ -52,7 +55,7 @@ test("any minterms, shifts and masks give what a bit at a time gives, in either 
       (bit, x) => (lf >> (4 * from(aBits, x, ashift) + 2 * from(bBits, x, bshift) + bit)) & 1,
     );
     expect(bitsOf(amiga.words(D, 6))).toEqual(expected);
-    expect(amiga.board.bus.blitterResults === 0).toBe(!expected.includes(1));
+    expect(blitterCell(amiga, "results") === 0).toBe(!expected.includes(1));
   });
   fc.assert(property, { seed: 1, numRuns: 100 });
 });

@@ -4,7 +4,7 @@ import { BLITTER_CYCLE_BITS } from "../layout.ts";
 import { BLTSIZE, BLTSIZH, BLTSIZV, Dmacon } from "../registers.ts";
 import { Event, type Scheduler } from "../scheduler.ts";
 import type { Beam } from "./beam.ts";
-import { type BlitterPath, Bltcon0, Bltcon1 } from "./blitter-path.ts";
+import { type BlitterPath, type BlitterRegisters, Bltcon0, Bltcon1 } from "./blitter-registers.ts";
 import type { ChipBus, DmaControl } from "./dma.ts";
 
 /** The cycles for one word, by BLTCON0's four USE bits. In those shown as a dash the CPU can have the bus. */
@@ -20,7 +20,7 @@ const LINE_SEQUENCE = "-C-D";
 const STARTING_CYCLES = 2;
 const FINISHING_CYCLES = 2;
 
-function sequenceOf({ bltcon0, bltcon1 }: BlitterPath): string {
+function sequenceOf({ bltcon0, bltcon1 }: BlitterRegisters): string {
   if (bltcon1 & Bltcon1.line) return LINE_SEQUENCE;
   const sequence = SEQUENCES[(bltcon0 >> 8) & 15]!;
   const fillsWithoutC =
@@ -39,6 +39,7 @@ interface Pins {
   readonly dma: DmaControl;
   readonly beam: Beam;
   readonly scheduler: Scheduler;
+  readonly registers: BlitterRegisters;
   readonly path: BlitterPath;
   finished(): void;
 }
@@ -61,7 +62,7 @@ export class Blitter {
     if (register === BLTSIZE) this.start(word & 0x3f || 0x40, word >> 6 || 0x400);
     else if (register === BLTSIZH) this.start(word & 0x7ff || 0x800, this.height || 0x8000);
     else if (register === BLTSIZV) this.height = word & 0x7fff;
-    else this.pins.path.write(register, word);
+    else this.pins.registers.write(register, word);
   }
 
   /** Call before DMACON changes, and `replan` after. */
@@ -89,7 +90,7 @@ export class Blitter {
       this.replan();
       return;
     }
-    this.pins.path.finish();
+    this.pins.path.finishBlit();
     this.busy = false;
     this.replan();
     this.pins.finished();
@@ -105,12 +106,12 @@ export class Blitter {
   }
 
   private start(width: number, height: number): void {
-    const { path, beam } = this.pins;
-    const sequence = sequenceOf(path);
-    path.finish();
-    path.begin(width);
+    const { registers, path, beam } = this.pins;
+    const sequence = sequenceOf(registers);
+    path.finishBlit();
+    path.beginBlit(width);
     this.busy = true;
-    this.stepsLeft = path.bltcon1 & Bltcon1.line ? height : width * height;
+    this.stepsLeft = registers.bltcon1 & Bltcon1.line ? height : width * height;
     this.cyclesPerStep = sequence.length;
     this.cyclesLeft = STARTING_CYCLES + this.stepsLeft * sequence.length + FINISHING_CYCLES;
     this.cycles = busCycles(sequence);
@@ -123,7 +124,7 @@ export class Blitter {
     this.countedTo = hpos;
     const stepsToCome = Math.ceil(Math.max(this.cyclesLeft - FINISHING_CYCLES, 0) / this.cyclesPerStep);
     if (stepsToCome >= this.stepsLeft) return;
-    this.pins.path.advance(this.stepsLeft - stepsToCome);
+    this.pins.path.advanceBlit(this.stepsLeft - stepsToCome);
     this.stepsLeft = stepsToCome;
   }
 }

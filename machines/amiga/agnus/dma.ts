@@ -29,37 +29,25 @@ export function emptyLine(): Uint8Array {
 
 /** The wiring that the DMA channels share with the CPU's bus. It lies in linear memory. */
 export class ChipBus {
-  readonly ram: Uint16Array;
+  private readonly ram: Uint16Array;
   /** Turns half an address into an index in `ram`. */
-  readonly mask: number;
+  private readonly mask: number;
   /** 1 for each slot that is taken. The blitter's are not marked: it has what is left. */
   readonly slots: Uint8Array;
   private readonly slotFours: Int32Array;
-  private readonly view: DataView;
   private readonly cells: Int32Array;
 
   constructor({ chip, linear }: Memory) {
     this.ram = chip;
-    this.view = new DataView(chip.buffer, chip.byteOffset, chip.byteLength);
     this.mask = chip.length - 1;
     this.slots = new Uint8Array(linear.buffer, SLOTS, SLOTS_BYTES);
     this.slotFours = new Int32Array(linear.buffer, SLOTS, SLOTS_BYTES / 4);
     this.cells = new Int32Array(linear.buffer, 0, SLOTS / 4);
+    this.cells[Cell.chipMask] = this.mask << 1;
   }
 
   read(address: number): number {
     return this.ram[(address >> 1) & this.mask]!;
-  }
-
-  /** Reads `count` words into `target`, two at a time unless they wrap round the end of RAM. */
-  copy(address: number, count: number, target: DataView, index: number): void {
-    const { view, mask } = this;
-    const first = (address >> 1) & mask;
-    const inPairs = first + count <= mask ? count & ~1 : 0;
-    for (let word = 0; word < inPairs; word += 2)
-      target.setInt32(2 * (index + word), view.getInt32(2 * (first + word), true), true);
-    for (let word = inPairs; word < count; word++)
-      target.setUint16(2 * (index + word), this.read(address + 2 * word), true);
   }
 
   write(address: number, word: number): void {
@@ -78,13 +66,6 @@ export class ChipBus {
   showBlitter(busy: boolean, cycles: number): void {
     this.cells[Cell.blitterBusy] = busy ? 1 : 0;
     this.cells[Cell.blitterCycles] = cycles;
-  }
-
-  get blitterResults(): number {
-    return this.cells[Cell.blitterResults]!;
-  }
-  set blitterResults(bits: number) {
-    this.cells[Cell.blitterResults] = bits;
   }
 
   get dmacon(): number {

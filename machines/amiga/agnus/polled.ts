@@ -7,6 +7,7 @@ import type { Code } from "../../wasm/code.ts";
 import { load, type Value, type Variable } from "../../wasm/value.ts";
 import { BUS_CELLS } from "../layout.ts";
 import { DMACONR, Dmacon, REGISTERS_END, VHPOSR, VPOSR } from "../registers.ts";
+import { blitterResults } from "./blitter-path.ts";
 
 /** Slots are numbered here so that refresh has 1, 3 and 5. The counter that a program reads is ahead of that. */
 const READ_LEAD_TICKS = 5;
@@ -15,7 +16,7 @@ const cell = (name: keyof typeof BUS_CELLS): Value => load(32, BUS_CELLS[name]);
 
 const dmaconr = cell("dmacon")
   .or(cell("blitterBusy").choose(Dmacon.bbusy, 0))
-  .or(cell("blitterResults").choose(0, Dmacon.bzero));
+  .or(blitterResults.choose(0, Dmacon.bzero));
 
 /** VPOSR and VHPOSR as one long word. The vertical counter steps a tick after the horizontal one has wrapped. */
 function beamPosition(code: Code, clock: Value): Value {

@@ -4,16 +4,13 @@ import type { Beam } from "../agnus/beam.ts";
 import { BPLCON1, CLXCON, REGISTERS_END } from "../registers.ts";
 import { collisionsIn } from "./field.ts";
 import { armedAfter } from "./sprites.ts";
-import { contentsOf, Entry, emptyTrace, extend, Header, PLANES_HEADER_WORDS, WRITE_WORDS } from "./trace.ts";
+import { Entry, Header, inLinearMemory, PLANES_HEADER_WORDS, type Traces, WRITE_WORDS } from "./trace.ts";
 
 /** CLXDAT's unused bit. */
 const ALWAYS_SET = 0x8000;
 const PAST_THE_LAST_LINE = 0x200;
 
 export class Denise {
-  trace = emptyTrace();
-  private lastTrace = emptyTrace();
-  private traceBeforeLast = emptyTrace();
   private readonly registers = new Uint16Array(REGISTERS_END / 2);
   private armed = 0;
   /** Collisions cost as much as drawing, so they are not looked for until a program has shown that it wants them. */
@@ -22,13 +19,14 @@ export class Denise {
   /** `clxdat` covers this field up to here. */
   private linesDetected = 0;
 
-  constructor(private readonly pins: { readonly beam: Beam }) {
+  constructor(private readonly pins: { readonly beam: Beam; readonly traces: Traces }) {
     this.beginField();
   }
 
   write(register: number, word: number): void {
-    const at = extend(this.trace, WRITE_WORDS);
-    const { words } = this.trace;
+    const { traces } = this.pins;
+    const { words } = traces;
+    const at = traces.extend(WRITE_WORDS);
     words[at] = register;
     words[at + 1] = this.pins.beam.hpos;
     words[at + 2] = word;
@@ -37,33 +35,34 @@ export class Denise {
     if (register === CLXCON && word !== 0) this.detecting = true;
   }
 
-  /** Gives the index in the trace at which Agnus is to put the words. */
+  /** Gives the place in linear memory at which Agnus is to put the words. */
   receivePlanes(slot: number, hires: boolean, planes: number, wordsInEach: number): number {
-    const at = extend(this.trace, PLANES_HEADER_WORDS + planes * wordsInEach);
-    const { words } = this.trace;
+    const { traces } = this.pins;
+    const { words } = traces;
+    const at = traces.extend(PLANES_HEADER_WORDS + planes * wordsInEach);
     words[at] = Entry.planes;
     words[at + 1] = slot;
     words[at + 2] = hires ? 1 : 0;
     words[at + 3] = this.registers[BPLCON1 >> 1]!;
     words[at + 4] = planes;
     words[at + 5] = wordsInEach;
-    return at + PLANES_HEADER_WORDS;
+    return inLinearMemory(at + PLANES_HEADER_WORDS);
   }
 
   endLine(): void {
-    const at = extend(this.trace, 1);
-    this.trace.words[at] = Entry.line;
+    const { traces } = this.pins;
+    traces.words[traces.extend(1)] = Entry.line;
   }
 
   nextField(): void {
     if (this.detecting) this.detectUpTo(PAST_THE_LAST_LINE);
-    [this.trace, this.lastTrace, this.traceBeforeLast] = [this.traceBeforeLast, this.trace, this.lastTrace];
+    this.pins.traces.turn();
     this.beginField();
   }
 
   /** Reading clears it. It covers the lines before the present one. */
   readClxdat(): number {
-    if (!this.detecting) this.clxdat = collisionsIn(contentsOf(this.lastTrace), 0, PAST_THE_LAST_LINE);
+    if (!this.detecting) this.clxdat = collisionsIn(this.pins.traces.ago(1), 0, PAST_THE_LAST_LINE);
     this.detecting = true;
     this.detectUpTo(this.pins.beam.vpos);
     const { clxdat } = this;
@@ -73,24 +72,24 @@ export class Denise {
 
   /** The fields that make the picture: the last, and under interlace the one before it. */
   fields(): Uint16Array[] {
-    const [last, beforeLast] = [contentsOf(this.lastTrace), contentsOf(this.traceBeforeLast)];
+    const [last, beforeLast] = [this.pins.traces.ago(1), this.pins.traces.ago(2)];
     const weaves = this.pins.beam.interlaced && last[Header.longFrame] !== beforeLast[Header.longFrame];
     return weaves ? [last, beforeLast] : [last];
   }
 
   private beginField(): void {
-    const { beam } = this.pins;
-    const { words } = this.trace;
-    words.set(this.registers);
-    words[Header.armed] = this.armed;
-    words[Header.firstLine] = beam.firstLineAfterBlank;
-    words[Header.longFrame] = Number(beam.longFrame);
-    this.trace.length = Header.words;
+    const { beam, traces } = this.pins;
+    const { words } = traces;
+    const at = traces.extend(Header.words);
+    words.set(this.registers, at);
+    words[at + Header.armed] = this.armed;
+    words[at + Header.firstLine] = beam.firstLineAfterBlank;
+    words[at + Header.longFrame] = Number(beam.longFrame);
     this.linesDetected = 0;
   }
 
   private detectUpTo(line: number): void {
-    if (line > this.linesDetected) this.clxdat |= collisionsIn(contentsOf(this.trace), this.linesDetected, line);
+    if (line > this.linesDetected) this.clxdat |= collisionsIn(this.pins.traces.ago(0), this.linesDetected, line);
     this.linesDetected = line;
   }
 }

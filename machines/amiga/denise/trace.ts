@@ -7,6 +7,7 @@
  * - `Entry.line`, which ends a line.
  */
 
+import { TRACE_BYTES, TRACE_COUNT, TRACES } from "../layout.ts";
 import { REGISTERS_END } from "../registers.ts";
 
 export const Entry = { line: 0x200, planes: 0x202 } as const;
@@ -22,33 +23,51 @@ export const Header = {
   words: REGISTERS_END / 2 + 3,
 } as const;
 
-const FIRST_CAPACITY_WORDS = 0x4000;
+const TRACE_WORDS = TRACE_BYTES / 2;
 
-export interface Trace {
-  words: Uint16Array;
-  length: number;
-}
+/** The traces of the present field and the two before it, which take turns in linear memory. */
+export class Traces {
+  readonly words: Uint16Array;
+  /** Where in `words` the present field's begins and ends. */
+  private start = 0;
+  private end = 0;
+  /** Of the last field's, and the one's before. */
+  private lengths: [number, number] = [Header.words, Header.words];
 
-export const emptyTrace = (): Trace => ({ words: new Uint16Array(FIRST_CAPACITY_WORDS), length: Header.words });
-
-export const contentsOf = ({ words, length }: Trace): Uint16Array => words.subarray(0, length);
-
-let viewed: { readonly words: Uint16Array; readonly view: DataView } | undefined;
-
-/** For writing two words at once. One trace is written for a whole field, so only the last view is kept. */
-export function viewOf({ words }: Trace): DataView {
-  if (viewed?.words !== words) viewed = { words, view: new DataView(words.buffer) };
-  return viewed.view;
-}
-
-/** Adds room for `count` words, and gives the index of the first. */
-export function extend(trace: Trace, count: number): number {
-  const at = trace.length;
-  trace.length += count;
-  if (trace.length > trace.words.length) {
-    const larger = new Uint16Array(2 * trace.length);
-    larger.set(trace.words);
-    trace.words = larger;
+  constructor({ buffer }: WebAssembly.Memory) {
+    this.words = new Uint16Array(buffer, TRACES, TRACE_COUNT * TRACE_WORDS);
   }
-  return at;
+
+  /** Adds room for `count` words, and gives the index of the first. */
+  extend(count: number): number {
+    const at = this.end;
+    this.end = at + count;
+    return at;
+  }
+
+  turn(): void {
+    this.lengths = [this.end - this.start, this.lengths[0]];
+    this.start = (this.start + TRACE_WORDS) % this.words.length;
+    this.end = this.start;
+  }
+
+  /** The trace of so many fields ago, in place. */
+  ago(fields: number): Uint16Array {
+    const start = (this.start + (TRACE_COUNT - fields) * TRACE_WORDS) % this.words.length;
+    return this.words.subarray(start, fields === 0 ? this.end : start + this.lengths[fields - 1]!);
+  }
+
+  /** The oldest first. */
+  save(): Uint16Array[] {
+    return Array.from({ length: TRACE_COUNT }, (_, index) => this.ago(TRACE_COUNT - 1 - index).slice());
+  }
+
+  restore(traces: readonly Uint16Array[]): void {
+    for (const trace of traces) {
+      this.turn();
+      this.words.set(trace, this.extend(trace.length));
+    }
+  }
 }
+
+export const inLinearMemory = (index: number): number => TRACES + 2 * index;

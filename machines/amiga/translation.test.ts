@@ -1,4 +1,4 @@
-/** Each fast path ends in the same state, and on the same tick, as the plain way. */
+/** Translated code ends in the same state, and on the same tick, as the interpreter. */
 
 import fc from "fast-check";
 import { expect, test } from "vitest";
@@ -6,7 +6,6 @@ import { BareAmiga } from "../../tests/support/amiga.ts";
 import { fastPaths } from "../fast-paths.ts";
 import { FAST_START, MIB } from "./fittings.ts";
 import { pack } from "./packing.ts";
-import * as Reg from "./registers.ts";
 
 const SCALE = Number(process.env.PROPERTY_SCALE ?? 1);
 
@@ -82,30 +81,4 @@ test("translated code, self-modifying too, does what the interpreter does", () =
   const numRuns = 60 * SCALE;
   fc.assert(property, { seed: 1, numRuns });
   expect(translated).toBeGreaterThan(numRuns / 2);
-});
-
-test("a blit with no source, stored in bulk, does what a word at a time does", () => {
-  const [plain, quick] = ["off", "on"].map((mode) => inMode(mode, () => new BareAmiga()));
-  const registers = fc.record({
-    [Reg.BLTCON0]: fc
-      .tuple(fc.nat(15), fc.oneof(fc.nat(255), fc.constantFrom(0, 0xff, 0xcc, 0xaa)))
-      .map(([shift, lf]) => (shift << 12) | 0x100 | lf),
-    [Reg.BLTCON1]: fc.oneof(
-      fc.constantFrom(0, 2, 4),
-      word.map((bits) => bits & ~1),
-    ),
-    [Reg.BLTADAT]: fc.oneof(fc.constant(0), word),
-    ...Object.fromEntries(
-      [Reg.BLTBDAT, Reg.BLTCDAT, Reg.BLTAFWM, Reg.BLTALWM, Reg.BLTCMOD + 6].map((each) => [each, word]),
-    ),
-    [Reg.BLTCPTH + 12]: fc.nat(15),
-    [Reg.BLTCPTH + 14]: word,
-  });
-  const property = fc.property(registers, word, (values, size) => {
-    const pairs = Object.entries(values).flat().map(Number);
-    // The largest blits are still at work when the frame ends.
-    for (const amiga of [plain, quick]) amiga.set(Reg.DMACON, 0x8240, ...pairs, Reg.BLTSIZE, size).run();
-    return stateOf(plain).equals(stateOf(quick));
-  });
-  fc.assert(property, { seed: 1, numRuns: 100 * SCALE });
 });
