@@ -5,16 +5,16 @@ import { Beam } from "./agnus/beam.ts";
 import { BitplaneDma } from "./agnus/bitplanes.ts";
 import { Blitter } from "./agnus/blitter.ts";
 import { type BlitterPath, BlitterRegisters } from "./agnus/blitter-registers.ts";
-import type { PlaneCopy } from "./agnus/plane-copy.ts";
-import type { Traces } from "./denise/trace.ts";
 import { Copper } from "./agnus/copper.ts";
 import { type ChipBus, DmaControl } from "./agnus/dma.ts";
+import type { PlaneCopy } from "./agnus/plane-copy.ts";
 import { SpriteDma } from "./agnus/sprites.ts";
 import { MemoryBoard } from "./autoconfig.ts";
 import type { Chipset } from "./chipset.ts";
 import { Cia } from "./cia.ts";
 import { writeCustom } from "./custom.ts";
 import { Denise } from "./denise/denise.ts";
+import type { Traces } from "./denise/trace.ts";
 import type { Fittings } from "./fittings.ts";
 import type { Disk } from "./floppy/disk.ts";
 import { Drives } from "./floppy/drives.ts";
@@ -57,14 +57,16 @@ export function connectDevices(board: Motherboard): Devices {
   const dma = new DmaControl({ bus });
   const denise = new Denise({ beam, traces: board.traces });
   const ports = new GamePorts();
-  const core = cpu.exports as unknown as BlitterPath & PlaneCopy;
+  const { copyPlane, beginBlit, advanceBlit, finishBlit, loadBltbdat } = cpu.exports as unknown as BlitterPath &
+    PlaneCopy;
+  const path = { beginBlit, advanceBlit, finishBlit, loadBltbdat };
   const blitter = new Blitter({
     bus,
     dma,
     beam,
     scheduler,
-    registers: new BlitterRegisters(memory.linear, core),
-    path: core,
+    registers: new BlitterRegisters(memory.linear, path),
+    path,
     finished() {
       interrupts.request(Interrupt.blit);
       if (copper.waiting) copper.reconsider();
@@ -103,7 +105,7 @@ export function connectDevices(board: Motherboard): Devices {
     scheduler,
     beam,
     dma,
-    bitplanes: new BitplaneDma({ bus, dma, beam, denise, core }),
+    bitplanes: new BitplaneDma({ bus, dma, beam, denise, copyPlane }),
     sprites: new SpriteDma({ bus, dma, beam, denise, scheduler }),
     copper,
     blitter,

@@ -12,12 +12,15 @@ import { Launcher, launcherDisk } from "./system/launcher.ts";
 /** Two minutes: twice what AROS needs to boot, or to read a whole disk. */
 export const MOST_FRAMES = 6000;
 
-export const switchOn = (fittings: Fittings, rom: Uint8Array, disks: readonly Uint8Array[]): Board =>
-  new Board(
-    fittings,
-    rom,
-    disks.map((image) => new Disk(image)),
-  );
+let firstOfThread = true;
+
+export function switchOn(fittings: Fittings, rom: Uint8Array, images: readonly Uint8Array[]): Board {
+  const disks = images.map((image) => new Disk(image));
+  // V8 takes what it learns of the first board's wiring for certain, and drops all its optimised code at the second.
+  if (firstOfThread) new Board(fittings, new Uint8Array(), disks);
+  firstOfThread = false;
+  return new Board(fittings, rom, disks);
+}
 
 function runUntil(amiga: Amiga, done: () => unknown, failure: string): void {
   const { chip, slow, fast } = amiga.board.fittings;

@@ -4,10 +4,10 @@
  */
 
 import type { Denise } from "../denise/denise.ts";
-import type { PlaneCopy } from "./plane-copy.ts";
 import * as Reg from "../registers.ts";
 import type { Beam } from "./beam.ts";
 import { type ChipBus, type DmaControl, emptyLine } from "./dma.ts";
+import type { PlaneCopy } from "./plane-copy.ts";
 
 const UNIT_TICKS = 8;
 const EARLIEST_START = 0x18;
@@ -36,12 +36,11 @@ function slotPlan(first: number, last: number, planes: number, hires: boolean): 
   return lastPlan.slots;
 }
 
-interface Pins {
+interface Pins extends PlaneCopy {
   readonly bus: ChipBus;
   readonly dma: DmaControl;
   readonly beam: Beam;
   readonly denise: Denise;
-  readonly core: PlaneCopy;
 }
 
 export class BitplaneDma {
@@ -153,10 +152,10 @@ export class BitplaneDma {
     const { planes, hires } = this;
     if (planes === 0) return;
     const words = hires ? 2 * units : units;
-    const { core, denise } = this.pins;
+    const { copyPlane, denise } = this.pins;
     const first = denise.receivePlanes(nextUnit, hires, planes, words);
     for (let plane = 0; plane < planes; plane++) {
-      core.copyPlane(pointers[plane]!, first + 2 * plane * words, 2 * words);
+      copyPlane(pointers[plane]!, first + 2 * plane * words, 2 * words);
       pointers[plane]! += 2 * words + (finishes ? this.modulos[plane & 1]! : 0);
     }
   }

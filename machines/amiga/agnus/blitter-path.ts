@@ -6,7 +6,8 @@ import { load, type Value, type Variable } from "../../wasm/value.ts";
 import { BLITTER_REGISTERS, BUS_CELLS, RAM } from "../layout.ts";
 import { BlitterCell, type BlitterPath, Bltcon0, Bltcon1, Channel } from "./blitter-registers.ts";
 
-type Registers = Record<keyof typeof BlitterCell, Variable> & Record<"pointer" | "modulo", (channel: number) => Variable>;
+type Registers = Record<keyof typeof BlitterCell, Variable> &
+  Record<"pointer" | "modulo", (channel: number) => Variable>;
 
 function registersIn(code: Code): Registers {
   const cell = (index: number): Variable => code.memory(32, BLITTER_REGISTERS + 4 * index);
@@ -25,7 +26,8 @@ const chipMask = load(32, BUS_CELLS.chipMask);
 /** How far to turn a word and the one before it. Descending, the one before lies to the right. */
 const turnFor = (bltcon: Value, bltcon1: Value): Value =>
   bltcon1.and(Bltcon1.desc).choose(bltcon.shr(12).mul(-1), bltcon.shr(12));
-const shifted = (previous: Value, word: Value, turn: Value): Value => previous.shl(16).or(word).rotateRight(turn).and(0xffff);
+const shifted = (previous: Value, word: Value, turn: Value): Value =>
+  previous.shl(16).or(word).rotateRight(turn).and(0xffff);
 
 /** Each bit of LF lets one minterm through, from ABC in bit 7 down to abc in bit 0. */
 function logicOf(code: Code, bltcon0: Value): (a: Value, b: Value, c: Value) => Value {
@@ -67,10 +69,27 @@ function blitWords(code: Code, use: number, count: Variable): void {
     copies.push([copy, cell]);
     return copy;
   };
-  const copied = ["adat", "bdat", "cdat", "aOld", "bOld", "bHold", "column", "fillCarry", "dPlace", "dHold", "results"] as const;
-  const held = Object.fromEntries(copied.map((name) => [name, copyOf(registers[name])])) as Pick<Registers, (typeof copied)[number]>;
+  const copied = [
+    "adat",
+    "bdat",
+    "cdat",
+    "aOld",
+    "bOld",
+    "bHold",
+    "column",
+    "fillCarry",
+    "dPlace",
+    "dHold",
+    "results",
+  ] as const;
+  const held = Object.fromEntries(copied.map((name) => [name, copyOf(registers[name])])) as Pick<
+    Registers,
+    (typeof copied)[number]
+  >;
   const { adat, bdat, cdat, aOld, bOld, bHold, column, fillCarry, dPlace, dHold, results } = held;
-  const [bltcon0, bltcon1, width, mask] = [registers.bltcon0, registers.bltcon1, registers.width, chipMask].map((each) => code.keep(each)) as [Value, Value, Value, Value];
+  const [bltcon0, bltcon1, width, mask] = [registers.bltcon0, registers.bltcon1, registers.width, chipMask].map(
+    (each) => code.keep(each),
+  ) as [Value, Value, Value, Value];
   const [aTurn, bTurn] = [code.keep(turnFor(bltcon0, bltcon1)), code.keep(turnFor(bltcon1, bltcon1))];
   const direction = code.keep(bltcon1.and(Bltcon1.desc).choose(-1, 1));
   const logic = logicOf(code, bltcon0);
@@ -158,12 +177,20 @@ function drawDot(code: Code): void {
   code.if(bltcon0.and(Bltcon0.usea), () =>
     error.set(error.add(isSet(Bltcon1.sign).choose(modulo(Channel.b), modulo(Channel.a)))),
   );
-  bltcon1.set(bltcon1.sub(0x1000).and(0xffff & ~Bltcon1.sign).or(error.bit(15).mul(Bltcon1.sign)));
+  bltcon1.set(
+    bltcon1
+      .sub(0x1000)
+      .and(0xffff & ~Bltcon1.sign)
+      .or(error.bit(15).mul(Bltcon1.sign)),
+  );
   pointer(Channel.d).set(address);
 }
 
 export function defineBlitterPath(module: ModuleBuilder): void {
-  const define = (name: keyof BlitterPath, write: (code: Code, registers: Registers, argument: Variable) => void): Callable =>
+  const define = (
+    name: keyof BlitterPath,
+    write: (code: Code, registers: Registers, argument: Variable) => void,
+  ): Callable =>
     module.define(name, 1, (code) => {
       write(code, registersIn(code), code.parameters[0]!);
       return [];
@@ -185,7 +212,8 @@ export function defineBlitterPath(module: ModuleBuilder): void {
         drawDot(code);
         steps.set(steps.sub(1));
       });
-    const area = (): void => code.switch(bltcon0.shr(8).and(15), loops.length, (use) => code.call(loops[use]!, [steps]));
+    const area = (): void =>
+      code.switch(bltcon0.shr(8).and(15), loops.length, (use) => code.call(loops[use]!, [steps]));
     code.if(bltcon1.and(Bltcon1.line), line, area);
   });
   define("finishBlit", (code, registers) => {

@@ -85,7 +85,8 @@ export class BlitterRegisters {
     else if (register < Reg.BLTSIZE) {
       const pointer = BlitterCell.pointers + ((register - Reg.BLTCPTH) >> 2);
       cells[pointer] = Reg.withHalf(cells[pointer]!, register, word);
-    } else if (register < Reg.BLTCMOD + 8) cells[BlitterCell.modulos + ((register - Reg.BLTCMOD) >> 1)] = Reg.moduloOf(word);
+    } else if (register < Reg.BLTCMOD + 8)
+      cells[BlitterCell.modulos + ((register - Reg.BLTCMOD) >> 1)] = Reg.moduloOf(word);
     else if (register === Reg.BLTCDAT) cells[BlitterCell.cdat] = word;
     else if (register === Reg.BLTADAT) cells[BlitterCell.adat] = word;
     else if (register === Reg.BLTBDAT) this.path.loadBltbdat(word);

@@ -27,7 +27,8 @@ function blit(amiga, bplcon0, bltcon1, size, { at = [C, B, A, D], modulos = [0, 
   return amiga.set(Reg.BLTSIZE, size).run();
 }
 
-const blitterCell = ({ board }, name) => new Int32Array(board.memory.linear.buffer, BLITTER_REGISTERS)[BlitterCell[name]];
+const blitterCell = ({ board }, name) =>
+  new Int32Array(board.memory.linear.buffer, BLITTER_REGISTERS)[BlitterCell[name]];
 const bitsOf = (words) => words.flatMap((word) => [...word.toString(2).padStart(16, "0")].map(Number));
 
 test("any minterms, shifts and masks give what a bit at a time gives, in either direction", () => {

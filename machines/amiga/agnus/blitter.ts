@@ -122,7 +122,8 @@ export class Blitter {
   private workUpTo(hpos: number): void {
     if (this.enabled) this.cyclesLeft -= this.pins.bus.freeSlots(this.countedTo, hpos);
     this.countedTo = hpos;
-    const stepsToCome = Math.ceil(Math.max(this.cyclesLeft - FINISHING_CYCLES, 0) / this.cyclesPerStep);
+    const stepsToCome =
+      ((Math.max(this.cyclesLeft - FINISHING_CYCLES, 0) + this.cyclesPerStep - 1) / this.cyclesPerStep) | 0;
     if (stepsToCome >= this.stepsLeft) return;
     this.pins.path.advanceBlit(this.stepsLeft - stepsToCome);
     this.stepsLeft = stepsToCome;

@@ -13,7 +13,7 @@ const SAMPLES_EACH: Readonly<Record<FastPathMode, number>> = { on: 500, off: Num
 /** A chunk is taken to have this many until it has been followed. */
 const FEWEST_INSTRUCTIONS = 8;
 /** A machine hands in a chunk's samples so many at a time. */
-const SAMPLES_IN_A_BATCH = 16;
+const SAMPLES_IN_A_BATCH = 64;
 
 interface Translation {
   readonly module: WebAssembly.Module;
