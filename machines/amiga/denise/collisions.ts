@@ -5,6 +5,7 @@ import { Bplcon0 } from "../registers.ts";
 const ODD_PLANES = 0x15;
 const EVEN_PLANES = 0x2a;
 const PAIRS = 4;
+export const PLAYFIELDS_MEET = 1;
 /** CLXDAT's first bit for the odd planes against a pair, for the even planes, and for one pair against another. */
 const ODD_BIT = 1;
 const EVEN_BIT = 5;
@@ -17,7 +18,7 @@ export function collisionsAt(clxcon: number, bplcon0: number, planes: number, sp
   const even = !(mismatches & EVEN_PLANES);
   // With a single playfield the odd planes count only where the even ones match.
   const odd = !(mismatches & ODD_PLANES) && (even || (bplcon0 & Bplcon0.dblpf) !== 0);
-  let bits = odd && even ? 1 : 0;
+  let bits = odd && even ? PLAYFIELDS_MEET : 0;
   if (!sprites) return bits;
 
   let present = 0;

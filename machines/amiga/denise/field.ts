@@ -2,7 +2,7 @@
 
 import { TICKS_PER_LINE } from "../fittings.ts";
 import * as Reg from "../registers.ts";
-import { collisionsAt } from "./collisions.ts";
+import { collisionsAt, PLAYFIELDS_MEET } from "./collisions.ts";
 import { dualPlayfieldColour, heldAndModified, hidesPair, paletteColour } from "./playfields.ts";
 import { armedAfter, frontPair, shiftSprites, spriteColour } from "./sprites.ts";
 import { Entry, Header, PLANES_HEADER_WORDS, WRITE_WORDS } from "./trace.ts";
@@ -22,6 +22,8 @@ const SHIFT_DELAY_PIXELS = 3;
 const BUFFER_PIXELS = 0x240;
 const NEVER = BUFFER_PIXELS;
 
+const ahead = (edge: number, x: number): number => (edge > x ? edge : NEVER);
+
 class FieldPlayer {
   collisions = 0;
   private readonly registers: Uint16Array;
@@ -32,6 +34,8 @@ class FieldPlayer {
   private anySprites = false;
   /** Nothing but the border shows until BPL1DAT has been written on the line. */
   private firstLoad = NEVER;
+  /** Where in the trace the line begins, until its planes have been laid out. */
+  private waitingLine: number | undefined;
   private windowOpen = false;
   private x = 0;
   private held = 0;
@@ -55,7 +59,7 @@ class FieldPlayer {
     for (let line = 0; line < Math.min(toLine, firstLine + FIELD_HEIGHT) && at < trace.length; line++) {
       const shows = line >= Math.max(fromLine, firstLine);
       this.origin = shows ? (line - firstLine) * FIELD_WIDTH - 2 * LEFT : undefined;
-      if (shows) this.loadPlanes(at);
+      this.waitingLine = shows ? at : undefined;
       for (; at < trace.length && trace[at] !== Entry.line; at = this.entryAfter(at))
         if (trace[at] !== Entry.planes) this.write(at, 0);
       for (at++; trace[at]! < Entry.line && trace[at + 1]! < TRAILING_SLOTS; at += WRITE_WORDS)
@@ -74,12 +78,20 @@ class FieldPlayer {
   }
 
   /** Words come well before their pixels, so a whole line's are laid out before any of it is drawn. */
-  private loadPlanes(lineStart: number): void {
-    const { trace } = this;
+  private loadPlanes(): void {
+    const { trace, waitingLine: lineStart } = this;
+    if (lineStart === undefined) return;
+    this.waitingLine = undefined;
     this.planes.fill(0);
     for (let at = lineStart; at < trace.length && trace[at] !== Entry.line; at = this.entryAfter(at)) {
       if (trace[at] !== Entry.planes) continue;
-      const [slot, hires, bplcon1, planes, words] = trace.subarray(at + 1, at + PLANES_HEADER_WORDS);
+      const [slot, hires, bplcon1, planes, words] = [
+        trace[at + 1],
+        trace[at + 2],
+        trace[at + 3],
+        trace[at + 4],
+        trace[at + 5],
+      ];
       for (let plane = 0; plane < planes!; plane++) {
         const first = at + PLANES_HEADER_WORDS + plane * words!;
         this.shiftOut(trace.subarray(first, first + words!), plane, slot! + (hires ? 3 : 7), hires === 1, bplcon1!);
@@ -113,6 +125,7 @@ class FieldPlayer {
     this.armed = armedAfter(this.armed, register);
     if (register !== Reg.BPL1DAT) return;
     // A program can write the data registers itself.
+    this.loadPlanes();
     const bplcon0 = this.register(Reg.BPLCON0);
     for (let plane = 0; plane < Math.min(Reg.planesIn(bplcon0), Reg.BITPLANES); plane++) {
       const word = this.registers.subarray((Reg.BPL1DAT >> 1) + plane).subarray(0, 1);
@@ -139,18 +152,22 @@ class FieldPlayer {
       shiftSprites(this.registers, this.showsSprites ? this.armed : 0, this.x, end, this.sprites)
     )
       this.anySprites = true;
+    // Once the playfields have met, only a sprite can bring news of a collision.
+    const matters =
+      this.origin !== undefined && (this.output || this.anySprites || !(this.collisions & PLAYFIELDS_MEET));
+    if (matters) this.loadPlanes();
     while (this.x < end) {
       const { x } = this;
       if (x === opens && opens >= 2) this.windowOpen = true;
       if (x === closes && closes < COUNTER_END) this.windowOpen = false;
-      this.x = Math.min(end, ...[LEFT, opens, closes, this.firstLoad].filter((edge) => edge > x));
-      if (this.origin === undefined || x < LEFT) continue;
+      this.x = Math.min(end, ahead(LEFT, x), ahead(opens, x), ahead(closes, x), ahead(this.firstLoad, x));
+      if (!matters || x < LEFT) continue;
       const inside = this.windowOpen && x >= this.firstLoad;
       if (!this.output) this.collisions |= inside ? this.collide(x, this.x) : 0;
-      else if (inside) this.drawWindow(this.output, this.origin, x, this.x);
+      else if (inside) this.drawWindow(this.output, this.origin!, x, this.x);
       else {
         this.held = paletteColour(this.registers, 0);
-        this.output.fill(this.held, this.origin + 2 * x, this.origin + 2 * this.x);
+        this.output.fill(this.held, this.origin! + 2 * x, this.origin! + 2 * this.x);
       }
     }
   }
@@ -191,11 +208,14 @@ class FieldPlayer {
     const { planes, sprites } = this;
     const clxcon = this.register(Reg.CLXCON);
     const bplcon0 = this.register(Reg.BPLCON0);
-    let bits = 0;
-    for (let x = 2 * from, last = -1; x < 2 * to; x++) {
-      const pixel = (sprites[x >> 1]! << 8) | planes[x]!;
-      if (pixel !== last) bits |= collisionsAt(clxcon, bplcon0, pixel & 0xff, pixel >> 8);
-      last = pixel;
+    let bits = this.collisions;
+    for (let x = from, last = -1; x < to; x++) {
+      if (bits & PLAYFIELDS_MEET) while (x < to && sprites[x] === 0) x++;
+      for (let half = 2 * x; half < 2 * Math.min(x + 1, to); half++) {
+        const pixel = (sprites[x]! << 8) | planes[half]!;
+        if (pixel !== last) bits |= collisionsAt(clxcon, bplcon0, pixel & 0xff, pixel >> 8);
+        last = pixel;
+      }
     }
     return bits;
   }
