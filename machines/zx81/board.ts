@@ -102,8 +102,7 @@ export class Board {
       const until = this.takesStrides ? Math.max(clock + 1, Math.min(limit, ula.nmiDue)) : clock + 1;
       const pc = halves[PC_INDEX]!;
       if (state[BYTE_REGISTERS.halted]) this.idle(this.fetchesBefore(until, clock), clock);
-      else if (pc & A15 && !(state[pc]! & D6)) this.feedNops(pc, until);
-      else if (pc & A15 && state[pc] === HALT && !z80.hasListeners(pc) && this.takesStrides) this.endRow(pc, clock);
+      else if (pc & A15 && (!(state[pc]! & D6) || this.endsRow(pc))) this.showRow(pc, until, clock);
       else if (state[WATCH_TABLE + pc]) {
         if (z80.tellListeners(pc) || (pc < A15 && z80.isWatched(pc) && this.onWatched(pc))) return true;
         words[DEADLINE / 4] = clock + 1;
@@ -157,19 +156,20 @@ export class Board {
   }
 
   /** The HALT that ends a row is one more such fetch. Going into the core for it would cost as much as the row. */
-  private endRow(pc: number, clock: number): void {
-    this.halves[PC_INDEX] = pc + 1;
-    this.state[BYTE_REGISTERS.halted] = 1;
-    this.idle(1, this.ula.afterWait(clock));
+  private endsRow(pc: number): boolean {
+    return this.state[pc] === HALT && this.takesStrides && !this.z80.hasListeners(pc);
   }
 
-  private feedNops(pc: number, until: number): void {
+  /** The ULA's NOPs, and then the HALT and its wait, as far as `until` and INT allow. */
+  private showRow(pc: number, until: number, clock: number): void {
     const { ula, state, words } = this;
-    const start = ula.afterWait(words[CLOCK_INDEX]!);
+    const start = ula.afterWait(clock);
     const most = this.fetchesBefore(Math.min(until, ula.waitFrom), start);
     const r = (words[R_INDEX]! & R_COUNTING_BITS) | state[R_BIT_7]!;
-    const shown = ula.showCharacters(pc, most, start, (state[BYTE_REGISTERS.i]! << 8) | r);
-    this.halves[PC_INDEX] = pc + shown;
-    this.idle(shown, start);
+    const shown = state[pc]! & D6 ? 0 : ula.showCharacters(pc, most, start, (state[BYTE_REGISTERS.i]! << 8) | r);
+    const halts = shown < most && pc + shown < ADDRESS_SPACE && this.endsRow(pc + shown);
+    if (halts) state[BYTE_REGISTERS.halted] = 1;
+    this.halves[PC_INDEX] = pc + shown + (halts ? 1 : 0);
+    this.idle(halts ? most : shown, start);
   }
 }
