@@ -16,7 +16,13 @@ export function toRgba({ width, height, pixels, palette }: Picture): Rgba {
   return { width, height, data };
 }
 
-export const pixelHash = ({ data }: Rgba): string => sha256(data);
+const hashes = new WeakMap<Uint8Array, string>();
+
+/** Views share their pictures, which nobody changes. */
+export function pixelHash({ data }: Rgba): string {
+  if (!hashes.has(data)) hashes.set(data, sha256(data));
+  return hashes.get(data)!;
+}
 
 export const sameSize = (one: Omit<Rgba, "data">, other: Omit<Rgba, "data">): boolean =>
   one.width === other.width && one.height === other.height;
@@ -24,7 +30,7 @@ export const sameSize = (one: Omit<Rgba, "data">, other: Omit<Rgba, "data">): bo
 /** The index of each pixel in which two pictures of one size differ. */
 export function differingPixels(one: Rgba, other: Rgba): Set<number> {
   const differing = new Set<number>();
-  if (Buffer.compare(one.data, other.data) === 0) return differing;
+  if (one.data === other.data || Buffer.compare(one.data, other.data) === 0) return differing;
   for (let at = 0; at < one.data.length; at++) if (one.data[at] !== other.data[at]) differing.add(at >> 2);
   return differing;
 }

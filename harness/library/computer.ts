@@ -246,7 +246,7 @@ export class Computer {
 
   /** The last frame's pixels, border included. */
   picture(): Rgba {
-    return this.view().picture();
+    return structuredClone(this.view().picture());
   }
 
   /** The last frame as a PNG, which is also written to `path` if there is one. */

@@ -41,10 +41,28 @@ export abstract class View {
   }
 }
 
+/** What has been worked out from one display. */
+interface Rendering {
+  readonly model: Model;
+  readonly display: Uint8Array;
+  drawing?: Rgba;
+  reading?: { readonly glyphs: Glyphs; readonly text: ScreenText };
+}
+
+/** Newest first. A case's variants, controls and mutants mostly show the same screens, and comparing is far quicker. */
+const renderings: Rendering[] = [];
+const RENDERINGS_KEPT = 16;
+
+function renderingOf(model: Model, display: Uint8Array): Rendering {
+  const index = renderings.findIndex((each) => each.model === model && Buffer.compare(each.display, display) === 0);
+  renderings.unshift(index < 0 ? { model, display } : renderings.splice(index, 1)[0]!);
+  renderings.length = Math.min(renderings.length, RENDERINGS_KEPT);
+  return renderings[0]!;
+}
+
 /** A view whose picture and text both follow from the display and the glyphs. */
 export class DisplayView extends View {
-  private reading: ScreenText | undefined;
-  private drawing: Rgba | undefined;
+  private found: Rendering | undefined;
 
   constructor(
     private readonly model: Model,
@@ -71,8 +89,8 @@ export class DisplayView extends View {
   }
 
   picture(): Rgba {
-    this.drawing ??= toRgba(this.model.draw(this.display));
-    return this.drawing;
+    this.rendering.drawing ??= toRgba(this.model.draw(this.display));
+    return this.rendering.drawing;
   }
 
   rows(): readonly string[] {
@@ -89,9 +107,15 @@ export class DisplayView extends View {
     return { glyphs: pairs.sort().join(" "), display: toHex(this.display) };
   }
 
+  private get rendering(): Rendering {
+    this.found ??= renderingOf(this.model, this.display);
+    return this.found;
+  }
+
   private read(): ScreenText {
-    this.reading ??= this.model.readText(this.display, this.glyphs);
-    return this.reading;
+    const { model, display, glyphs, rendering } = this;
+    if (rendering.reading?.glyphs !== glyphs) rendering.reading = { glyphs, text: model.readText(display, glyphs) };
+    return rendering.reading.text;
   }
 }
 

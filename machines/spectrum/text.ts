@@ -4,7 +4,7 @@ import { type Glyphs, InputError, type Picture, type ScreenText } from "../machi
 import { shapeAt, UNREADABLE } from "../sinclair/shapes.ts";
 import { characterFor, charactersOf, FIRST_BLOCK_GRAPHIC, FIRST_UDG } from "./basic/characters.ts";
 import { FIRST_TOKEN } from "./basic/keywords.ts";
-import { type Board, ROM_BYTES } from "./board.ts";
+import { ADDRESS_SPACE, type Board, ROM_BYTES } from "./board.ts";
 import { draw, fourPixelsOf, PAPER_LEFT, PAPER_TOP, paperOf, WIDTH } from "./display.ts";
 import { programMemory } from "./editor128.ts";
 import { SystemVariable } from "./system.ts";
@@ -29,17 +29,20 @@ let lastFont: { readonly sets: readonly { readonly bytes: Uint8Array }[]; readon
 export function glyphsInUse(board: Board): Glyphs {
   const memory = programMemory(board);
   const byteAt = (address: number): number => (address < ROM_BYTES ? board.memory : memory)[address & 0xffff]!;
+  const bytesAt = (address: number, length: number): Uint8Array => {
+    const inOnePiece = address + length <= (address < ROM_BYTES ? ROM_BYTES : ADDRESS_SPACE);
+    if (inOnePiece) return (address < ROM_BYTES ? board.memory : memory).slice(address, address + length);
+    return Uint8Array.from({ length }, (_, at) => byteAt(address + at));
+  };
   const fonts = [board.word(SystemVariable.CHARS), ROM_CHARS].map((font) => [
     font + FIRST_INKED * 8,
     FIRST_INKED,
     FIRST_BLOCK_GRAPHIC,
   ]);
   const sets = [...fonts, [board.word(SystemVariable.UDG), FIRST_UDG, FIRST_TOKEN]].map(([address, first, end]) => {
-    const bytes = new Uint8Array(8 * (end! - first!));
-    for (let at = 0; at < bytes.length; at++) bytes[at] = byteAt(address! + at);
-    return { first: first!, bytes };
+    return { first: first!, bytes: bytesAt(address!, 8 * (end! - first!)) };
   });
-  const isLast = lastFont?.sets.every(({ bytes }, set) => bytes.every((byte, at) => byte === sets[set]!.bytes[at]));
+  const isLast = lastFont?.sets.every(({ bytes }, set) => Buffer.compare(bytes, sets[set]!.bytes) === 0);
   if (isLast) return lastFont!.glyphs;
 
   const glyphs: Record<string, string> = {};

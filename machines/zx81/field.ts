@@ -33,6 +33,7 @@ export const refreshedOn = (ir: number, fetches: number): number => (ir & ~0x7f)
 export class FieldRecorder {
   private readonly bytes: Uint8Array;
   private readonly unaligned: DataView;
+  private last: { readonly record: Uint8Array; readonly display: Uint8Array } | undefined;
 
   constructor(buffer: ArrayBuffer) {
     this.bytes = new Uint8Array(buffer);
@@ -64,7 +65,15 @@ export class FieldRecorder {
     for (; index < length; index++) bytes[codes + index] = bytes[pc + index]!;
   }
 
+  /** A case may look in every frame, and most fields are like the last. */
   display(field: number): Uint8Array {
+    const record = this.bytes.subarray(field, field + FIELD_BYTES);
+    if (!this.last || Buffer.compare(record, this.last.record) !== 0)
+      this.last = { record: record.slice(), display: this.draw(field) };
+    return this.last.display;
+  }
+
+  private draw(field: number): Uint8Array {
     const { bytes } = this;
     const display = blankDisplay();
     let rowFound = false;

@@ -37,7 +37,8 @@ function command(system: System, text: string): boolean {
   return taken && runTo(system, Routine.nextLine);
 }
 
-function boot(rom: Uint8Array, fittings: Fittings): System {
+/** A machine that waits for a tape. */
+export function boot(rom: Uint8Array, fittings: Fittings): System {
   const system = new System(new Board(rom, fittings));
   const booted = waitingForTape.get(rom) ?? new Map<Fittings, SystemSnapshot>();
   waitingForTape.set(rom, booted);
@@ -53,8 +54,7 @@ function boot(rom: Uint8Array, fittings: Fittings): System {
   return system;
 }
 
-export function loadAndStart(rom: Uint8Array, fittings: Fittings, programs: readonly SavedProgram[]): System {
-  const system = boot(rom, fittings);
+export function loadAndStart(system: System, programs: readonly SavedProgram[]): void {
   const { board, tape } = system;
   tape.programs = programs;
   tape.play(board);
@@ -73,5 +73,4 @@ export function loadAndStart(rom: Uint8Array, fittings: Fittings, programs: read
     board.runUntil(board.z80.clock + 1);
     runTo(system, Routine.nextLine);
   }
-  return system;
 }

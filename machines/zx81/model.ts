@@ -17,7 +17,7 @@ import { listSaved } from "./basic/saved.ts";
 import type { Fittings } from "./board.ts";
 import { draw } from "./display.ts";
 import { KEYBOARD } from "./keyboard.ts";
-import { loadAndStart } from "./loader.ts";
+import { boot, loadAndStart } from "./loader.ts";
 import { readP, readP81, saveProgram, writeP81 } from "./media.ts";
 import { ADDRESS_SPACE, RAM_START } from "./memory.ts";
 import { MONITOR_LIMITS } from "./monitor.ts";
@@ -71,6 +71,11 @@ function model(name: string, fittings: Fittings): Model {
     return { image: first.content };
   };
 
+  const started = (machine: Zx81, { image }: Program): Zx81 => {
+    loadAndStart(machine.system, readP81("the tape", image, ramBytes));
+    return machine;
+  };
+
   return {
     name,
     configuration: {
@@ -107,7 +112,15 @@ function model(name: string, fittings: Fittings): Model {
       const [first, ...others] = readP81(file, build([{ name: file, content }]).image, ramBytes);
       return listSaved(file, first!.bytes, others.length);
     },
-    start: (firmware, { image }) => new Zx81(loadAndStart(firmware, fittings, readP81("the tape", image, ramBytes))),
+    start: (firmware, program) => started(new Zx81(boot(firmware, fittings)), program),
+    reloader(firmware) {
+      const machine = new Zx81(boot(firmware, fittings));
+      const waiting = machine.save();
+      return (program) => {
+        machine.restore(waiting);
+        return started(machine, program);
+      };
+    },
     outline: (files, options) => outline(files, target, options),
     describeReport,
     checkReadable,
