@@ -1,8 +1,8 @@
-/** Reading the user's files. */
+/** Reading and writing the user's files. */
 
 import { createHash } from "node:crypto";
-import { readFileSync, statSync } from "node:fs";
-import { isAbsolute, relative, sep } from "node:path";
+import { mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { dirname, isAbsolute, relative, sep } from "node:path";
 import { InputError } from "../machines/machine.ts";
 import { inMebibytes, LIMITS } from "./limits.ts";
 
@@ -42,6 +42,11 @@ export function readText(path: string, limit: number = LIMITS.textBytes, keepsSt
   throw new InputError(
     `${shown(path)}:${line}: this is not UTF-8 text. Save the file as UTF-8, or as ASCII if its editor saves a tokenised form.`,
   );
+}
+
+export function writeOutput(path: string, contents: string | Uint8Array): void {
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, contents);
 }
 
 export const sha256 = (bytes: Uint8Array): string => createHash("sha256").update(bytes).digest("hex");

@@ -39,3 +39,7 @@ export function withFittings(model: Model, fittings: MachineChoice): Model {
     throw new InputError(`the ${model.name} has no fittings to choose, so "${fitting}" cannot be set.`);
   return model.fitted(fittings);
 }
+
+/** For a command or the library: the machine that was named as `--machine` takes it, or else the file's default. */
+export const modelFor = (path: string, machine: string | undefined): Model =>
+  chosenModel(machine === undefined ? {} : parseMachine(machine), path);

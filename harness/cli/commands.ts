@@ -106,7 +106,7 @@ machineCommand("run", "run one program with no case, and print its screen")
   .option("--peek <address:length>", "print memory at the end, from an address or a symbol; repeats", repeated)
   .option("--screenshot <file>", "write the last frame as a PNG")
   .option("--json", "print JSON")
-  .action(async (files, flags) => (await import("./program.ts")).runProgram(files, flags));
+  .action(async (files, flags) => (await import("./run.ts")).runProgram(files, flags));
 
 machineCommand("init", "write a first case for a program, with a control")
   .argument("<files...>", "listings, or one tape, snapshot, disk or executable")
@@ -123,7 +123,7 @@ program
   .addOption(machineOption())
   .addOption(dialectOption())
   .addOption(autostartOption())
-  .action(async (files, flags) => (await import("./program.ts")).buildProgram(files, flags));
+  .action(async (files, flags) => (await import("./build.ts")).buildProgram(files, flags));
 
 program
   .command("list")

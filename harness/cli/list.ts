@@ -2,11 +2,11 @@
 
 import { resolve } from "node:path";
 import { InputError } from "../../machines/machine.ts";
-import { chosenModel, parseMachine } from "../case/machine.ts";
+import { modelFor } from "../case/machine.ts";
 import { readProgramFile } from "../case/program.ts";
 
 export function listProgram(path: string, { machine }: { machine?: string }): void {
-  const model = chosenModel(machine === undefined ? {} : parseMachine(machine), resolve(path));
+  const model = modelFor(resolve(path), machine);
   const { name, content } = readProgramFile(model, resolve(path));
   if (typeof content === "string") throw new InputError(`${name} is a listing already.`);
   if (!model.list) throw new InputError(`${name} is for the ${model.name}, whose programs cannot be listed.`);

@@ -1,10 +1,11 @@
 /** Another emulator as a child process. It has a scratch folder of its own, and leaves nothing behind. */
 
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { delimiter, dirname, join } from "node:path";
+import { delimiter, join } from "node:path";
 import { execa, type ResultPromise } from "execa";
 import { EmulatorFailure } from "../../machines/remote.ts";
+import { writeOutput } from "../files.ts";
 import { inMebibytes, MIB } from "../limits.ts";
 
 export interface Launch {
@@ -106,8 +107,7 @@ export class EmulatorProcess {
 
   /** Gives its path. */
   writeFile(name: string, content: string | Uint8Array): string {
-    mkdirSync(dirname(this.path(name)), { recursive: true });
-    writeFileSync(this.path(name), content);
+    writeOutput(this.path(name), content);
     return this.path(name);
   }
 

@@ -9,7 +9,7 @@ import { caseFolder, readableFolder, refuseSharedFolders } from "../evidence/fol
 import { pathInside, shown } from "../files.ts";
 import { firmwareFor } from "../firmware/store.ts";
 import type { Computer } from "../library/computer.ts";
-import { modelFor, type StartOptions, start } from "../library/start.ts";
+import { fittedModel, type StartOptions, start } from "../library/start.ts";
 import { packagePath } from "../package.ts";
 import { isFault } from "../report/events.ts";
 import type { CaseResult } from "../report/results.ts";
@@ -74,7 +74,7 @@ export async function initCase(paths: readonly string[], flags: InitFlags): Prom
   const casePath = casePathFor(paths[0]!, flags.output);
   refuseToOverwrite(casePath);
   refuseSharedFolders(resolve("evidence"), [casePath]);
-  const model = modelFor(paths, flags);
+  const model = fittedModel(paths, flags);
   const files = paths.map((path) => readProgramFile(model, resolve(path)));
   const found = survey(await start(files, flags), await idleComputer(model, files[0]!, flags));
   if (found.ending?.kind === "crash")

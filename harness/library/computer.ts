@@ -1,7 +1,6 @@
 /** A running machine, for a test written in TypeScript. Its words and defaults are those of a case's steps. */
 
-import { mkdirSync, writeFileSync } from "node:fs";
-import { dirname, extname } from "node:path";
+import { extname } from "node:path";
 import {
   type GuestEvent,
   type GuestValue,
@@ -17,6 +16,7 @@ import { requireSymbol } from "../case/symbol-file.ts";
 import type { TimedEvent } from "../evidence/format.ts";
 import type { Rgba } from "../evidence/pictures.ts";
 import { encodePng } from "../evidence/png.ts";
+import { writeOutput } from "../files.ts";
 import type { Entry } from "../judge/hearing.ts";
 import { isShown } from "../judge/screen.ts";
 import { outsideRam } from "../observe/location.ts";
@@ -254,8 +254,7 @@ export class Computer {
     const png = encodePng(this.picture());
     if (path === undefined) return png;
     if (extname(path).toLowerCase() !== ".png") throw new InputError(`${path}: the name must end in .png.`);
-    mkdirSync(dirname(path), { recursive: true });
-    writeFileSync(path, png);
+    writeOutput(path, png);
     return png;
   }
 

@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { InputError, type Model, type ProgramFile } from "../../machines/machine.ts";
-import { chosenModel, loadFittings, parseMachine, withFittings } from "../case/machine.ts";
+import { loadFittings, modelFor, withFittings } from "../case/machine.ts";
 import { readProgramFile } from "../case/program.ts";
 import { withSymbols } from "../case/symbol-file.ts";
 import { readText } from "../files.ts";
@@ -28,16 +28,15 @@ function fileOf(model: Model, source: Source): ProgramFile {
   return { name, content: typeof content === "string" ? content.replace(/\r\n?/g, "\n") : new Uint8Array(content) };
 }
 
-export function modelFor([first]: readonly Source[], { machine, load }: StartOptions): Model {
+export function fittedModel([first]: readonly Source[], { machine, load }: StartOptions): Model {
   if (first === undefined) throw new InputError("a program needs at least one file.");
-  const choice = machine === undefined ? {} : parseMachine(machine);
-  return withFittings(chosenModel(choice, typeof first === "string" ? first : first.name), loadFittings(load));
+  return withFittings(modelFor(typeof first === "string" ? first : first.name, machine), loadFittings(load));
 }
 
 /** Builds, loads and starts a program. The computer stands at frame 0. */
 export async function start(program: Source | readonly Source[], options: StartOptions = {}): Promise<Computer> {
   const sources = [program].flat();
-  const model = modelFor(sources, options);
+  const model = fittedModel(sources, options);
   const symbolFiles = [options.symbols ?? []].flat().map((name) => ({ name, text: readText(resolve(name)) }));
   const built = withSymbols(model.build(sources.map((source) => fileOf(model, source))), symbolFiles);
   const firmware = await firmwareFor(model, options.firmware === undefined ? undefined : [options.firmware].flat());

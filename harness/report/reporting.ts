@@ -1,9 +1,8 @@
 /** The reporters that a command was asked for, and where each one's output goes. */
 
-import { mkdirSync, writeFileSync } from "node:fs";
-import { basename, dirname, extname, join, resolve } from "node:path";
+import { basename, extname, join, resolve } from "node:path";
 import { InputError } from "../../machines/machine.ts";
-import { shown } from "../files.ts";
+import { shown, writeOutput } from "../files.ts";
 import { listReporter } from "./list.ts";
 import type { CaseResult, Reporter } from "./results.ts";
 import { inert } from "./text.ts";
@@ -63,8 +62,7 @@ export const chooseReporters = (texts: readonly string[], outputFolder: string):
   chooseAmong(REPORTERS, texts, outputFolder);
 
 export function writeReport(file: string, text: string): void {
-  mkdirSync(dirname(file), { recursive: true });
-  writeFileSync(file, text);
+  writeOutput(file, text);
   console.error(inert(`Wrote ${shown(file)}`));
 }
 

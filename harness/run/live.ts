@@ -21,7 +21,7 @@ import { type Block, cleared, isIntact, isSet } from "../observe/block.ts";
 import { placeText } from "../observe/location.ts";
 import { DisplayView, type View } from "../observe/view.ts";
 import type { BlockRequest, Contents, Listener, Relapse, Sighting, Witness } from "../observe/witness.ts";
-import { addressText } from "../report/events.ts";
+import { addressText, isFault } from "../report/events.ts";
 import { Locator } from "./locator.ts";
 import { type Origin, referenceView } from "./reference.ts";
 
@@ -198,7 +198,7 @@ export class LiveWitness implements Witness {
 
   finish(): void {
     const untold = this.frame === 0 && this.machine.untold;
-    if (untold && (untold.kind === "crash" || !this.model.endingCodes.includes(untold.code))) this.runFrame();
+    if (untold && isFault(this.model, untold)) this.runFrame();
   }
 
   summarise(work: (rewind: () => void) => RowSummary): RowSummary {

@@ -4,7 +4,7 @@ import type { Callable, Code } from "../wasm/code.ts";
 import { type Operand, type Value, type Variable, value } from "../wasm/value.ts";
 import { type Bus, type BusFactory, Space } from "./bus.ts";
 import { BYTE, LONG, type Size, WORD } from "./size.ts";
-import { CCR_FIELDS, CELLS, type Cell, REGISTER_FILE, SR_FIELDS, Vector } from "./state.ts";
+import { CCR_FIELDS, CELLS, type Cell, QUEUE_BYTES, REGISTER_FILE, SR_FIELDS, Vector } from "./state.ts";
 
 /** Microcode that many instructions share. Each is a function of its own. */
 export interface Sequences {
@@ -24,9 +24,6 @@ export interface Fault {
   /** Work that the microcode has done by then. */
   readonly alreadyDone?: () => void;
 }
-
-/** Between instructions PC is this far past the next opcode. */
-export const QUEUE_BYTES = 4;
 
 const STATUS_READ = 0x10;
 const STATUS_FROM_IR = 0xffe0;

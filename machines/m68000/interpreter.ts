@@ -4,11 +4,11 @@ import type { Callable, Code, Label, Signature } from "../wasm/code.ts";
 import type { ModuleBuilder } from "../wasm/module.ts";
 import { load, type Value } from "../wasm/value.ts";
 import type { BusFactory } from "./bus.ts";
-import { Cpu, QUEUE_BYTES, type Sequences } from "./cpu.ts";
+import { Cpu, type Sequences } from "./cpu.ts";
 import { processAddressError, processException, processInterrupt, processReset, processTrace } from "./exceptions.ts";
 import { type Family, familyOf } from "./family.ts";
-import { CELLS, DECODE_TABLE } from "./state.ts";
-import { ADDRESS_LINES, CHUNK_BITS, ENTRIES, FUNCTIONS } from "./translation/tables.ts";
+import { ADDRESS_LINES, CELLS, DECODE_TABLE, QUEUE_BYTES } from "./state.ts";
+import { CHUNK_BITS, ENTRIES, FUNCTIONS } from "./translation/tables.ts";
 
 /** What the generated module exports. */
 export interface Interpreter {

@@ -1,6 +1,5 @@
-import { QUEUE_BYTES } from "./cpu.ts";
 import type { Interpreter } from "./interpreter.ts";
-import { CELLS, type Cell, M68000_STATE_BYTES, REGISTER_FILE, SR_FIELDS } from "./state.ts";
+import { CELLS, type Cell, M68000_STATE_BYTES, QUEUE_BYTES, REGISTER_FILE, SR_FIELDS } from "./state.ts";
 
 const NUMBERED = ["d", "a"].flatMap((letter) => Array.from({ length: 8 }, (_, number) => `${letter}${number}`));
 

@@ -1,12 +1,17 @@
 /** Where the 68000 lives in linear memory. Each cell is 32 bits. */
 
+export const ADDRESS_LINES = 0xffffff;
+
+/** Between instructions PC is this far past the next opcode. */
+export const QUEUE_BYTES = 4;
+
 /** D0 to D7, and then A0 to A7. A7 is the stack pointer in use. */
 export const REGISTER_FILE = 0;
 
 const CELL_NAMES = [
   /** The stack pointer of the state that the processor is not in. */
   "otherSp",
-  /** The address of the next prefetch, which between instructions is four past the opcode. */
+  /** The address of the next prefetch. */
   "pc",
   /** The prefetch queue: the next opcode, and the word after it. */
   "ird",

@@ -6,7 +6,7 @@ import { Space } from "./bus.ts";
 import { MC68000 } from "./instructions/set.ts";
 import { defineInterpreter } from "./interpreter.ts";
 import { M68000 } from "./m68000.ts";
-import { CELLS, M68000_END, Vector } from "./state.ts";
+import { ADDRESS_LINES, CELLS, M68000_END, Vector } from "./state.ts";
 
 const KINDS = ["read", "write", "abortedRead", "abortedWrite", "acknowledge", "idle"] as const;
 type CycleKind = (typeof KINDS)[number];
@@ -21,7 +21,6 @@ export interface Cycle {
 }
 
 const BUS_CYCLE_CLOCKS = 4;
-const ADDRESS_LINES = 0xffffff;
 
 function generateCore(): WebAssembly.Module {
   const module = new ModuleBuilder();

@@ -83,8 +83,13 @@ export class Typist extends SinclairTypist {
     const { board } = this;
     if (editorAwaitsKey(board)) return false;
     const pi = tokenFor("PI");
-    const count = (): number =>
-      board.memory.subarray(board.word(SystemVariable.E_LINE)).reduce((sum, byte) => sum + Number(byte === pi), 0);
+    const count = (): number => {
+      const { memory } = board;
+      let found = 0;
+      for (let at = memory.indexOf(pi, board.word(SystemVariable.E_LINE)); at >= 0; at = memory.indexOf(pi, at + 1))
+        found++;
+      return found;
+    };
     const before = count();
     return board.lookAhead(() => {
       board.play(new Typist(board).enter([pi]));

@@ -21,7 +21,6 @@ export const MONITOR_LIMITS: MonitorLimits = {
   checkAssignment: (name, value) => void checkedValue(name, value, VARIABLE_CODES),
 };
 
-const Variable = { ...SystemVariable, ERR_SP: 16386, RAMTOP: 16388 };
 const NO_ERROR = 0xff;
 /** Of FLAGX. */
 const INPUT_MODE = 0x20;
@@ -35,27 +34,29 @@ const watchingCore = onDemand(() => generateZx81Core({ watchWrites: true }));
 function basicOf(system: System): Basic {
   const { board } = system;
   const { z80, memory } = board;
-  const inInput = (): boolean => (memory[Variable.FLAGX]! & INPUT_MODE) !== 0;
+  const inInput = (): boolean => (memory[SystemVariable.FLAGX]! & INPUT_MODE) !== 0;
   const line = (): number | undefined =>
-    board.word(Variable.PPC) === DIRECT_COMMAND ? undefined : board.word(Variable.PPC);
+    board.word(SystemVariable.PPC) === DIRECT_COMMAND ? undefined : board.word(SystemVariable.PPC);
   const betweenStatements = {
     addresses: [STATEMENT_END],
-    holds: () => memory[Variable.ERR_NR] === NO_ERROR && !inInput(),
+    holds: () => memory[SystemVariable.ERR_NR] === NO_ERROR && !inInput(),
   };
 
   return {
-    variables: { ...Variable, codes: VARIABLE_CODES, firstPointer: Variable.D_FILE },
+    variables: { ...SystemVariable, codes: VARIABLE_CODES, firstPointer: SystemVariable.D_FILE },
     betweenStatements,
     beforeStatement: betweenStatements,
     // A program stands at NEXT-LINE at frame 0, with its line's text at DE. That line has not begun.
     alignWithStatement() {
       if (z80.get("pc") !== Routine.nextLine || line() === undefined || inInput()) return;
-      board.write(Variable.NXTLIN, wordBytes(z80.get("de") - LINE_HEADER_BYTES));
+      board.write(SystemVariable.NXTLIN, wordBytes(z80.get("de") - LINE_HEADER_BYTES));
       z80.set("pc", STATEMENT_END);
     },
     isIdle: () => system.awaitsKey,
     isOver: () =>
-      system.isEditing && !inInput() && board.word(Variable.STKBOT) - board.word(Variable.E_LINE) <= EMPTY_LINE_BYTES,
+      system.isEditing &&
+      !inInput() &&
+      board.word(SystemVariable.STKBOT) - board.word(SystemVariable.E_LINE) <= EMPTY_LINE_BYTES,
     goSub(target) {
       const starts = new Map<number, number>();
       let address = PROGRAM_START;
@@ -65,9 +66,9 @@ function basicOf(system: System): Basic {
       }
       // The entry goes where the address that a statement returns to would be, which is what ERR_SP points at.
       const sp = z80.get("sp");
-      board.write(sp - 2, wordBytes(starts.get(board.word(Variable.NXTLIN)) ?? PAST_THE_LAST_LINE));
-      board.write(Variable.ERR_SP, wordBytes(sp - 4));
-      board.write(Variable.NXTLIN, wordBytes([...starts].find(([, number]) => number === target)![0]));
+      board.write(sp - 2, wordBytes(starts.get(board.word(SystemVariable.NXTLIN)) ?? PAST_THE_LAST_LINE));
+      board.write(SystemVariable.ERR_SP, wordBytes(sp - 4));
+      board.write(SystemVariable.NXTLIN, wordBytes([...starts].find(([, number]) => number === target)![0]));
       z80.set("sp", sp - 2);
       return { addresses: [STATEMENT_END], holds: () => z80.get("sp") === sp && betweenStatements.holds() };
     },

@@ -3,6 +3,8 @@
 export const SystemVariable = {
   ERR_NR: 16384,
   FLAGS: 16385,
+  ERR_SP: 16386,
+  RAMTOP: 16388,
   PPC: 16391,
   /** The first byte that SAVE saves. */
   VERSN: 16393,

@@ -2,11 +2,10 @@
 
 import { FsUae } from "../../harness/emulators/fs-uae.ts";
 import { firmwareFor } from "../../harness/firmware/store.ts";
-import { modelNamed } from "../../machines/registry.ts";
 import { theirRound } from "./amiga.ts";
 import { WORKLOADS } from "./amiga-workloads.ts";
 import { PEEKPROOF, REPOSITORY, rounded, secondsFor } from "./command.ts";
-import { type Bench, median, ROUNDS } from "./measure.ts";
+import { type Bench, median, modelNamed, ROUNDS } from "./measure.ts";
 
 const COMMAND = [PEEKPROOF, "test", "cases/amiga/countdown/wrap.case.yaml"];
 

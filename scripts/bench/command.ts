@@ -10,19 +10,22 @@ import { median } from "./measure.ts";
 export const REPOSITORY = fileURLToPath(new URL("../../../", import.meta.url));
 export const PEEKPROOF = join(REPOSITORY, "dist/harness/cli/main.js");
 
+/** With extra certificates Node takes three times as long to start, which would flatter every ratio to that. */
+const env = { NODE_EXTRA_CA_CERTS: undefined };
+
 const TELLS_PEAK_MEMORY = `data:text/javascript,process.on("exit",()=>console.error("peak",process.resourceUsage().maxRSS))`;
 
 /** The median over some runs of Node, after one that fills the caches. It throws unless each exits with 0. */
 export async function secondsFor(words: readonly string[], cwd: string, runs: number): Promise<number> {
   const times: number[] = [];
   for (let run = 0; run <= runs; run++)
-    times.push((await execa(process.execPath, words, { cwd, stdout: "ignore" })).durationMs / 1000);
+    times.push((await execa(process.execPath, words, { cwd, env, stdout: "ignore" })).durationMs / 1000);
   return median(times.slice(1));
 }
 
 /** One run's time, and the peak memory of the whole process, whose threads include the workers. */
 export async function usageOf(words: readonly string[], cwd: string): Promise<{ seconds: number; megabytes: number }> {
-  const options = { cwd, stdout: "ignore" } as const;
+  const options = { cwd, env, stdout: "ignore" } as const;
   const { stderr, durationMs } = await execa(process.execPath, ["--import", TELLS_PEAK_MEMORY, ...words], options);
   const kibibytes = [...stderr.matchAll(/^peak (\d+)$/gm)].map(([, number]) => Number(number));
   return { seconds: durationMs / 1000, megabytes: Math.round((Math.max(...kibibytes) * 1024) / 1e6) };

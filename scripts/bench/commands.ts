@@ -1,7 +1,8 @@
 /** Whole commands on small and large inputs, beside the time that Node takes to start. */
 
-import { type Files, inProject, PEEKPROOF, rounded, secondsFor } from "./command.ts";
-import type { Bench } from "./measure.ts";
+import { randomUUID } from "node:crypto";
+import { type Files, inProject, PEEKPROOF, REPOSITORY, rounded, secondsFor, usageOf } from "./command.ts";
+import { type Bench, median, ROUNDS } from "./measure.ts";
 
 const caseOf = (listing: string, rest: string): Files => ({
   "a.bas": listing,
@@ -65,15 +66,35 @@ const JOBS: Readonly<Record<string, Job>> = {
   },
 };
 
+/** Ones take twice as long to load as zeros. No cache has seen this tape. */
+const fiveMinuteTape = (): Files =>
+  caseOf(`1 PRINT "READY": STOP: REM ${randomUUID()}\n2 REM ${"\\{255}".repeat(38_000)}`, "steps: [{ screen: READY }]");
+
+const START = `const { start } = await import("peekproof");
+  const spectrum = await start({ name: "a.bas", content: ${JSON.stringify(COUNTER)} });`;
+const LIBRARY_JOBS = {
+  "the library: import, start and read the screen": `${START} spectrum.wait(5); spectrum.text();`,
+  "the library: peek in each of 10,000 frames": `${START} for (let n = 0; n < 1e4; n++) spectrum.wait(1), spectrum.peek(23672);`,
+};
+
 export const bench: Bench = async () => {
   const node = await secondsFor(["-e", "0"], ".", 15);
   const table: Record<string, object> = {};
+  const enter = (name: string, seconds: number): void => {
+    table[name] = { seconds: rounded(seconds), "× node -e 0": rounded(seconds / node, 1) };
+  };
   for (const [name, { files, words, before, runs = 3 }] of Object.entries(JOBS)) {
     const seconds = await inProject(files, async (folder) => {
       if (before) await secondsFor([PEEKPROOF, ...before.split(" ")], folder, 0);
       return secondsFor([PEEKPROOF, ...words.split(" ")], folder, runs);
     });
-    table[name] = { seconds: rounded(seconds), "× node -e 0": rounded(seconds / node, 1) };
+    enter(name, seconds);
   }
+  const loads: number[] = [];
+  while (loads.length < ROUNDS)
+    loads.push((await inProject(fiveMinuteTape(), (folder) => usageOf([PEEKPROOF, "test"], folder))).seconds);
+  enter("test, a five-minute tape for the first time", median(loads));
+  for (const [name, script] of Object.entries(LIBRARY_JOBS))
+    enter(name, await secondsFor(["--input-type=module", "-e", script], REPOSITORY, ROUNDS));
   return { peer: `node -e 0, which takes ${rounded(node, 3)} s`, table };
 };

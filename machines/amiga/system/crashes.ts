@@ -41,14 +41,15 @@ const GENERAL_CAUSES = [
   "no signal is free",
   "a bad parameter",
 ];
+const EXEC = 0x01000000;
 const SPECIFIC_CAUSES: Readonly<Record<number, string>> = {
-  16777221: "the memory list is corrupt",
-  16777224: "a semaphore is corrupt",
-  16777225: "memory was freed twice",
-  16777227: "an I/O request in use was used again",
-  16777228: "the memory list is corrupt",
-  16777230: "the stack overflowed",
-  16777231: "memory was freed that was never allocated",
+  [EXEC | 0x05]: "the memory list is corrupt",
+  [EXEC | 0x08]: "a semaphore is corrupt",
+  [EXEC | 0x09]: "memory was freed twice",
+  [EXEC | 0x0b]: "an I/O request in use was used again",
+  [EXEC | 0x0c]: "the memory list is corrupt",
+  [EXEC | 0x0e]: "the stack overflowed",
+  [EXEC | 0x0f]: "memory was freed that was never allocated",
 };
 
 export function alertName(number: number): string {

@@ -8,9 +8,10 @@ import type { Code, Label } from "../../wasm/code.ts";
 import { ModuleBuilder } from "../../wasm/module.ts";
 import { value } from "../../wasm/value.ts";
 import type { BusFactory } from "../bus.ts";
-import { Cpu, QUEUE_BYTES, type Sequences } from "../cpu.ts";
+import { Cpu, type Sequences } from "../cpu.ts";
 import { familyOf } from "../family.ts";
 import { MC68000 } from "../instructions/set.ts";
+import { QUEUE_BYTES } from "../state.ts";
 import { ENTRIES, MOST_BLOCKS } from "./tables.ts";
 
 export interface Instruction {

@@ -1,6 +1,6 @@
 /** What the interpreter and the translator share, as offsets from where the machine has made room. */
 
-export const ADDRESS_LINES = 0xffffff;
+import { ADDRESS_LINES } from "../state.ts";
 
 /** Code is translated by aligned chunks, each one function. */
 export const CHUNK_BITS = 9;

@@ -5,8 +5,9 @@
 
 import type { FastPathMode } from "../../fast-paths.ts";
 import type { M68000 } from "../m68000.ts";
+import { ADDRESS_LINES } from "../state.ts";
 import { type Block, findBlocks, type Instruction, type TranslationSetting, translateChunk } from "./chunk.ts";
-import { ADDRESS_LINES, CHUNK_BITS, CHUNK_BYTES, CHUNKS, ENTRIES, FUNCTIONS } from "./tables.ts";
+import { CHUNK_BITS, CHUNK_BYTES, CHUNKS, ENTRIES, FUNCTIONS } from "./tables.ts";
 
 /** The samples that each of a chunk's instructions must earn. One a line stands for some forty instructions. */
 const SAMPLES_EACH: Readonly<Record<FastPathMode, number>> = { on: 500, off: Number.POSITIVE_INFINITY, eager: 1 };

@@ -1,7 +1,6 @@
-/** `peekproof run` and `peekproof build`: one program, with no case. */
+/** `peekproof run`: one program, with no case. */
 
-import { mkdirSync, writeFileSync } from "node:fs";
-import { dirname, extname, parse, resolve } from "node:path";
+import { extname, resolve } from "node:path";
 import {
   type GuestEvent,
   InputError,
@@ -10,16 +9,16 @@ import {
   type Model,
   type Program,
 } from "../../machines/machine.ts";
-import { MODELS } from "../../machines/registry.ts";
-import { chosenModel, loadFittings, parseMachine, withFittings } from "../case/machine.ts";
-import { checkedListingOptions, endingIn, readProgramFile, takesExtension } from "../case/program.ts";
+import { loadFittings, modelFor, withFittings } from "../case/machine.ts";
+import { checkedListingOptions, readProgramFile } from "../case/program.ts";
 import { requireSymbol } from "../case/symbol-file.ts";
+import { writeOutput } from "../files.ts";
 import { firmwareFor } from "../firmware/store.ts";
 import { pastFrameLimit } from "../limits.ts";
 import { parseInteger } from "../numbers.ts";
 import { DisplayView } from "../observe/view.ts";
 import { addressText, describeEvent } from "../report/events.ts";
-import { counted, inert } from "../report/text.ts";
+import { inert } from "../report/text.ts";
 import { snapshots } from "../snapshots.ts";
 
 const DEFAULT_FRAMES = 250;
@@ -35,9 +34,6 @@ export interface RunFlags extends ListingOptions {
   readonly screenshot?: string;
   readonly json?: boolean;
 }
-
-const modelFor = (path: string, machine: string | undefined): Model =>
-  chosenModel(machine === undefined ? {} : parseMachine(machine), path);
 
 function parsePress(text: string, model: Model, frames: number): { from: number; to: number; keys: readonly string[] } {
   const [, frame, key, hold] = /^(\d+):(.+?)(?::(\d+))?$/.exec(text) ?? [];
@@ -90,11 +86,6 @@ function readPeeks(model: Model, machine: Machine, peeks: readonly Peek[]) {
   return { memory, symbols };
 }
 
-function writeOutput(path: string, bytes: Uint8Array): void {
-  mkdirSync(dirname(path), { recursive: true });
-  writeFileSync(path, bytes);
-}
-
 export async function runProgram(paths: readonly string[], flags: RunFlags): Promise<void> {
   const { screenshot } = flags;
   const model = withFittings(modelFor(paths[0]!, flags.machine), loadFittings(flags.load));
@@ -144,29 +135,4 @@ export async function runProgram(paths: readonly string[], flags: RunFlags): Pro
   const [absent] = [...symbols].find(([, address]) => address === undefined) ?? [];
   if (absent)
     throw new InputError(`--peek ${absent}: the program is not in memory at frame ${frames}. Change --frames.`);
-}
-
-/** Of the machines that take the first file, the one that writes such an output. */
-function modelToBuild(path: string, output: string, machine: string | undefined): Model {
-  const chosen = modelFor(path, machine);
-  const takers = machine ? [chosen] : [chosen, ...MODELS.filter((each) => takesExtension(each, path))];
-  const written = (model: Model): readonly string[] => model.packageExtensions ?? model.mediaExtensions;
-  const model = takers.find((each) => written(each).includes(extname(output).toLowerCase()));
-  if (model) return model;
-  const extensions = takers.flatMap(written);
-  throw new InputError(`${output}: what is built from ${path} must ${endingIn(extensions)}.`);
-}
-
-export function buildProgram(
-  paths: readonly string[],
-  { output, machine, ...options }: { output: string; machine?: string } & ListingOptions,
-): void {
-  const { name, ext } = parse(output);
-  const model = modelToBuild(paths[0]!, output, machine);
-  if (paths.some((path) => resolve(path) === resolve(output)))
-    throw new InputError(`${output} is one of the files to build, and would be lost.`);
-  const files = paths.map((path) => readProgramFile(model, resolve(path)));
-  const bytes = model.package(files, name, ext.toLowerCase(), checkedListingOptions(model, files, options));
-  writeOutput(output, bytes);
-  console.log(inert(`${output}: ${counted(bytes.length, "byte")}`));
 }
