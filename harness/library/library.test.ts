@@ -28,6 +28,13 @@ test("a program is pressed, awaited and read", async () => {
   expect(Buffer.compare(readPng(path).data, spectrum.picture().data)).toBe(0);
 });
 
+test("painting on a picture changes no later one", async () => {
+  const spectrum = await counter();
+  const before = spectrum.picture().data.slice();
+  spectrum.picture().data.fill(0);
+  expect(Buffer.compare(spectrum.picture().data, before)).toBe(0);
+});
+
 test("a snapshot can be gone back to many times, with its frame and its keys", async () => {
   const spectrum = await counter();
   const snapshot = spectrum.down("A").snapshot();

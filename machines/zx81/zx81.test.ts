@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { sha256 } from "../../harness/files.ts";
 import { atEditor, loading, rom, running } from "../../tests/support/zx81.ts";
 import { blankDisplay, plot, setOffset } from "./display.ts";
 import { ts1000, zx81With1k, zx81With16k } from "./model.ts";
@@ -264,4 +265,19 @@ test("RAND and RND give the same on every run, and a restored machine runs on id
   expect(asSaved(running(listing).wait(100))).toEqual(asSaved(one));
   other.machine.restore(one.machine.save());
   expect(Buffer.compare(other.wait(100).board.state, one.wait(100).board.state)).toBe(0);
+});
+
+test("a reloaded ZX81 is in the same state as one that was switched on for the program", () => {
+  const model = zx81With16k;
+  const [first, second] = ["FAST", "PRINT RND"].map((line) =>
+    model.build([{ name: "a", content: `10 ${line}\n20 RUN` }]),
+  );
+  const after = (machine) => {
+    for (let frame = 0; frame < 60; frame++) machine.runFrame();
+    const { state, ...rest } = machine.save();
+    return { ...rest, state: sha256(state), display: sha256(machine.display()) };
+  };
+  const reload = model.reloader(rom, first);
+  after(reload(first));
+  expect(after(reload(second))).toEqual(after(model.start(rom, second)));
 });
