@@ -42,6 +42,11 @@ describe("test", () => {
     expect(stderr).toMatch(/^(peekproof:|error:|Usage:)/);
   });
 
+  test("mutate refuses --emulator, since mutants run on our own cores", async () => {
+    const { exitCode, stderr } = await withCases({ a: showing("HELLO") }).command(["mutate", "--emulator", "mame"]);
+    expect([exitCode, stderr]).toEqual([2, expect.stringContaining("unknown option '--emulator'")]);
+  });
+
   test("--grep picks by name, and matching nothing is an error", async () => {
     const project = withCases({ a: showing("HELLO"), b: showing("BYE") });
     const codes = await Promise.all(

@@ -99,13 +99,15 @@ export class Board {
         continue;
       }
 
-      const until = this.takesStrides ? Math.max(clock + 1, Math.min(limit, ula.nmiDue)) : clock + 1;
+      // Without each `| 0`, V8 takes these through floating point.
+      const oneStep = (clock + 1) | 0;
+      const until = this.takesStrides ? Math.max(oneStep, Math.min(limit | 0, ula.nmiDue)) : oneStep;
       const pc = halves[PC_INDEX]!;
       if (state[BYTE_REGISTERS.halted]) this.idle(this.fetchesBefore(until, clock), clock);
       else if (pc & A15 && (!(state[pc]! & D6) || this.endsRow(pc))) this.showRow(pc, until, clock);
       else if (state[WATCH_TABLE + pc]) {
         if (z80.tellListeners(pc) || (pc < A15 && z80.isWatched(pc) && this.onWatched(pc))) return true;
-        words[DEADLINE / 4] = clock + 1;
+        words[DEADLINE / 4] = oneStep;
         if (halves[PC_INDEX] === pc) z80.stepPastWatch();
       } else {
         words[DEADLINE / 4] = interruptible

@@ -104,7 +104,10 @@ export const bench: Bench = async () => {
     }
     // Both are credited with the same frames, so that the ratio is that of the waits.
     const emulatedSeconds = sides[0][0]!.bootFrames / model.framesPerSecond;
-    table.Boot ??= row("Boot", sides, ({ bootSeconds }) => emulatedSeconds / bootSeconds, "bootTicks");
+    const bootSpeed = ({ bootSeconds }: Round): number => emulatedSeconds / bootSeconds;
+    table.Boot ??= row("Boot", sides, bootSpeed, "bootTicks");
+    // This one also pays for V8 to compile the core.
+    table["The first boot of a process"] ??= row("Boot", [sides[0].slice(0, 1), sides[1]], bootSpeed, "bootTicks");
     table[name] = row(name, sides, ({ timesRealTime }) => timesRealTime, "passes");
   }
   return { peer, table };

@@ -8,7 +8,7 @@ import type * as Registry from "../../machines/registry.ts";
 export const { modelNamed } = loadBundled<typeof Registry>("machines.cjs");
 
 export const SECONDS = 2;
-export const ROUNDS = 3;
+export const ROUNDS = 5;
 
 /** A machine's module exports this as `bench`. */
 export type Bench = () => Promise<{
