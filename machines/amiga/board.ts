@@ -126,6 +126,7 @@ export class Board {
 
   restore({ shared, ram, traces, devices }: BoardSnapshot): void {
     this.shared.set(shared);
+    this.bus.forgetPlan();
     this.memory.ram.set(ram);
     this.traces.restore(traces);
     for (const [name, device] of Object.entries(this.devices)) Object.assign(device, structuredClone(devices[name]));

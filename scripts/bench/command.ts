@@ -13,7 +13,9 @@ export const PEEKPROOF = join(REPOSITORY, "dist/harness/cli/main.js");
 /** With extra certificates Node takes three times as long to start, which would flatter every ratio to that. */
 const env = { NODE_EXTRA_CA_CERTS: undefined };
 
-const TELLS_PEAK_MEMORY = `data:text/javascript,process.on("exit",()=>console.error("peak",process.resourceUsage().maxRSS))`;
+/** The peak that `resourceUsage` gives starts from the parent's. */
+const TELLS_PEAK_MEMORY = `data:text/javascript,import{readFileSync}from"node:fs";
+  process.on("exit",()=>console.error(readFileSync("/proc/self/status","utf8")))`;
 
 /** The median over some runs of Node, after one that fills the caches. It throws unless each exits with 0. */
 export async function secondsFor(words: readonly string[], cwd: string, runs: number): Promise<number> {
@@ -27,7 +29,7 @@ export async function secondsFor(words: readonly string[], cwd: string, runs: nu
 export async function usageOf(words: readonly string[], cwd: string): Promise<{ seconds: number; megabytes: number }> {
   const options = { cwd, env, stdout: "ignore" } as const;
   const { stderr, durationMs } = await execa(process.execPath, ["--import", TELLS_PEAK_MEMORY, ...words], options);
-  const kibibytes = [...stderr.matchAll(/^peak (\d+)$/gm)].map(([, number]) => Number(number));
+  const kibibytes = [...stderr.matchAll(/^VmHWM:\s+(\d+) kB$/gm)].map(([, number]) => Number(number));
   return { seconds: durationMs / 1000, megabytes: Math.round((Math.max(...kibibytes) * 1024) / 1e6) };
 }
 

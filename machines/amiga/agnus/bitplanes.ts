@@ -135,8 +135,8 @@ export class BitplaneDma {
       this.lastUnit = nextUnit + ((stop - nextUnit + UNIT_TICKS - 1) & -UNIT_TICKS);
     }
     const slots = slotPlan(nextUnit, this.lastUnit, nextUnit === NONE ? 0 : this.planes, this.hires);
-    if (from === 0) bus.slots.set(slots);
-    else for (let slot = Math.max(from, EARLIEST_START); slot < beam.lineTicks; slot++) bus.slots[slot] = slots[slot]!;
+    if (from === 0) bus.beginLine(slots);
+    else bus.replan(slots, Math.max(from, EARLIEST_START), beam.lineTicks);
   }
 
   /** A unit counts as done once half of it has passed. */

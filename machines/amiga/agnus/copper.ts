@@ -117,8 +117,8 @@ export class Copper {
     for (let slot = from; slot <= LAST_SLOT; slot += 2) {
       if (this.phase === Phase.wake) slot = this.firstMatch(slot);
       if (slot === LAST_SLOT) slot++;
-      if (slot > LAST_SLOT + 1 || bus.slots[slot]) continue;
-      if (this.phase === Phase.execute) bus.slots[slot] = 1;
+      if (slot > LAST_SLOT + 1 || bus.isTaken(slot)) continue;
+      if (this.phase === Phase.execute) bus.take(slot);
       if (this.phase === Phase.beginWait) this.phase = Phase.wake;
       else if (--this.slotsNeeded === 0) {
         scheduler.at(Event.copper, beam.lineStart + slot);

@@ -33,7 +33,9 @@ export class ChipBus {
   /** Turns half an address into an index in `ram`. */
   private readonly mask: number;
   /** 1 for each slot that is taken. The blitter's are not marked: it has what is left. */
-  readonly slots: Uint8Array;
+  private readonly slots: Uint8Array;
+  /** The plan that `slots` is still a copy of. Most lines leave it so, and copying is much of an idle line's cost. */
+  private untouchedPlan: Uint8Array | undefined;
   private readonly slotFours: Int32Array;
   private readonly cells: Int32Array;
 
@@ -66,6 +68,7 @@ export class ChipBus {
   showBlitter(busy: boolean, cycles: number): void {
     this.cells[Cell.blitterBusy] = busy ? 1 : 0;
     this.cells[Cell.blitterCycles] = cycles;
+    this.forgetPlan();
   }
 
   get dmacon(): number {
@@ -78,6 +81,30 @@ export class ChipBus {
 
   set watchedJumps(addresses: readonly number[]) {
     this.cells.set(addresses, Cell.watchedJumps);
+  }
+
+  isTaken(slot: number): boolean {
+    return this.slots[slot] !== 0;
+  }
+
+  take(slot: number): void {
+    this.slots[slot] = 1;
+    this.forgetPlan();
+  }
+
+  beginLine(plan: Uint8Array): void {
+    if (plan !== this.untouchedPlan) this.slots.set(plan);
+    // The core marks the slots that the CPU takes from the blitter.
+    this.untouchedPlan = this.cells[Cell.blitterCycles] ? undefined : plan;
+  }
+
+  replan(plan: Uint8Array, from: number, to: number): void {
+    for (let slot = from; slot < to; slot++) this.slots[slot] = plan[slot]!;
+    this.forgetPlan();
+  }
+
+  forgetPlan(): void {
+    this.untouchedPlan = undefined;
   }
 
   freeSlots(from: number, to: number): number {

@@ -62,8 +62,8 @@ export class SpriteDma {
       for (let word = 0; word < 2; word++) {
         const slot = FIRST_SPRITE_SLOT + 4 * sprite + 2 * word;
         // An early bitplane fetch takes the slots of the last sprites.
-        if (bus.slots[slot]) continue;
-        bus.slots[slot] = 1;
+        if (bus.isTaken(slot)) continue;
+        bus.take(slot);
         this.load(register + 2 * word, bus.read(this.pointers[sprite]!));
         this.pointers[sprite]! += 2;
       }

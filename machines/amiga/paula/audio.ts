@@ -82,7 +82,7 @@ export class Audio {
     const channel = this.channels[number]!;
     if (!channel.byDma) this.latch(number);
     channel.byDma = true;
-    bus.slots[FIRST_AUDIO_SLOT + 2 * number] = 1;
+    bus.take(FIRST_AUDIO_SLOT + 2 * number);
     const word = bus.read(channel.pointer);
     const modulated = this.channels[number + 1];
     if (modulated && control.adkcon & (MODULATES_PERIOD << number)) modulated.period = word;

@@ -78,7 +78,7 @@ export class DiskController {
 
   /** The words of the last line have their slots in this one. */
   beginLine(): void {
-    for (; this.slotsUsed > 0; this.slotsUsed--) this.pins.bus.slots[FIRST_DISK_SLOT + 2 * (this.slotsUsed - 1)] = 1;
+    for (; this.slotsUsed > 0; this.slotsUsed--) this.pins.bus.take(FIRST_DISK_SLOT + 2 * (this.slotsUsed - 1));
   }
 
   private get enabled(): boolean {

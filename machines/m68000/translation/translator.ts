@@ -10,7 +10,7 @@ import { type Block, findBlocks, type Instruction, type TranslationSetting, tran
 import { CHUNK_BITS, CHUNK_BYTES, CHUNKS, ENTRIES, FUNCTIONS } from "./tables.ts";
 
 /** The samples that each of a chunk's instructions must earn. One a line stands for some forty instructions. */
-const SAMPLES_EACH: Readonly<Record<FastPathMode, number>> = { on: 500, off: Number.POSITIVE_INFINITY, eager: 1 };
+const SAMPLES_EACH: Readonly<Record<FastPathMode, number>> = { on: 3000, off: Number.POSITIVE_INFINITY, eager: 1 };
 /** A chunk is taken to have this many until it has been followed. */
 const FEWEST_INSTRUCTIONS = 8;
 /** A machine hands in a chunk's samples so many at a time. */
