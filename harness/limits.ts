@@ -11,9 +11,12 @@ export const LIMITS = {
   readBytes: 2 * MIB,
   yamlAliases: 100,
   nesting: 64,
+  expressionDepth: 500,
   tableRows: 1_000_000,
   frames: 10_000_000,
   oracleSeconds: 10,
+  /** With an empty cache, this compiles all that it imports. */
+  oracleLoadSeconds: 120,
   buildSeconds: 300,
   sourceFiles: 10_000,
   sourceBytes: 256 * MIB,

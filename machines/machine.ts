@@ -7,7 +7,9 @@ import type { RemoteModel } from "./remote.ts";
 export type * from "./monitor.ts";
 
 /** A fault in what the user gave, with a message that names its cause. It is shown without a stack trace. */
-export class InputError extends Error {}
+export class InputError extends Error {
+  override readonly name = "InputError";
+}
 
 /** A listing's text, or the bytes of a tape or disk. `name` is how messages refer to it. */
 export interface ProgramFile {

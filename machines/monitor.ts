@@ -41,6 +41,8 @@ export interface MonitorLimits {
   readonly registers: Readonly<Record<string, number>>;
   /** Whether a routine can be called with interrupts on. */
   readonly interrupts: boolean;
+  /** Whether the picture shows at once what a routine has drawn. */
+  readonly showsAtOnce: boolean;
   /** Throws an InputError if no variable of that name could take this value. */
   checkAssignment(name: string, value: number | string): void;
 }

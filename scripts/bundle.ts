@@ -5,7 +5,7 @@ import { createRequire } from "node:module";
 import { build, type OutputOptions } from "rolldown";
 
 /** These find files of their own, or are loaded too seldom to be worth their bulk. */
-const LEFT_OUT = ["#package", "tinypool", "jiti", "7z-wasm", "execa", "fast-check", "chokidar"];
+const LEFT_OUT = ["#package", "tinypool", "jiti", "7z-wasm", "execa", "fast-check", "chokidar", "vitest"];
 
 const output: OutputOptions = { dir: "dist/bundle", minify: { mangle: false }, comments: { legal: true } };
 
@@ -14,7 +14,6 @@ await build({
   input: {
     commands: "dist/harness/cli/commands.js",
     work: "dist/harness/run/worker.js",
-    library: "dist/harness/library/index.js",
     // For the benchmark.
     machines: "dist/machines/registry.js",
   },
@@ -34,4 +33,10 @@ await build({
 });
 for (const name of ["command", "worker"])
   await build({ input: { [name]: `dist/harness/bundle/${name}.js` }, platform: "node", external: LEFT_OUT, output });
+await build({
+  input: { index: "dist/harness/library/index.js", vitest: "dist/harness/library/vitest.js" },
+  platform: "node",
+  external: LEFT_OUT,
+  output: { ...output, dir: "dist/library", cleanDir: true },
+});
 chmodSync("dist/harness/cli/main.js", 0o755);

@@ -13,7 +13,7 @@ const CORES = {
   amiga: generateAmigaCore,
 };
 
-/** It runs both from here and from the bundle's folder. */
+/** It runs both from here and from the bundles' folders. */
 const loaderOf = (name: string): string => `import { readFileSync } from "node:fs";
 let core;
 export default () => (core ??= new WebAssembly.Module(readFileSync(new URL("../cores/${name}.wasm", import.meta.url))));

@@ -90,6 +90,24 @@ describe("test", () => {
       "passed",
     ]);
   });
+
+  const FIRST_CALL_ONLY = "({ guest }) => (guest.peek(0), ++state.calls === 1)";
+  test.each([
+    ["o.cjs", { "o.cjs": `const state = { calls: 0 }; exports.f = ${FIRST_CALL_ONLY};` }],
+    ["o.ts", { "o.ts": `import state from "./s.json"; export const f = ${FIRST_CALL_ONLY};`, "s.json": '{"calls":0}' }],
+    [
+      "o.mjs",
+      {
+        "o.mjs": `import { state } from "kept"; export const f = ${FIRST_CALL_ONLY};`,
+        "node_modules/kept/index.js": "exports.state = { calls: 0 };",
+      },
+    ],
+  ])("what %s keeps from the base run does not catch a harmless control", async (name, files) => {
+    const control = "controls: { c: { edit: { from: LET p=0, to: LET p=1 }, fails: { step: f } } }";
+    const project = projectWith(COUNTER, `oracle: ${name}\nsteps: [check: f]\n${control}`, files);
+    const { runs } = JSON.parse((await project.command(["test", "--reporter", "json"])).stdout).cases[0];
+    expect(runs.map(({ outcome }) => outcome)).toEqual(["passed", "survived"]);
+  });
 });
 
 test("verify needs no firmware, and rejects evidence whose case has gone", async () => {

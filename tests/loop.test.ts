@@ -2,7 +2,8 @@
 
 import { readFileSync, renameSync } from "node:fs";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { registerCases } from "../dist/harness/library/vitest.js";
+import { InputError } from "../dist/library/index.js";
+import { registerCases } from "../dist/library/vitest.js";
 import { Project, REPOSITORY } from "./support/project.ts";
 
 const hello = (oracle) =>
@@ -10,6 +11,10 @@ const hello = (oracle) =>
 const LISTING = '10 PRINT "HI"';
 
 registerCases(`${REPOSITORY}cases/zx81/rooms`, { verify: true, evidence: `${REPOSITORY}evidence` });
+
+test("both entries have the one InputError", () => {
+  expect(() => registerCases("nowhere")).toThrow(InputError);
+});
 
 test("a worker that dies fails only its own case, and an oracle's timer cannot reach the next", async () => {
   const { exitCode, stdout } = await new Project({

@@ -30,3 +30,12 @@ test.each([
 ])("a lone case with %j needs a worker: %s", (yaml, needed) => {
   expect(needsWorker(projectWith(HELLO, yaml).path("a.case.yaml"))).toBe(needed);
 });
+
+test.each([
+  [490, 0, "1 passed"],
+  [3000, 2, "past the limit of 500 operators deep"],
+])("the smaller stack of the command's own thread does not decide a sum of %i terms", async (terms, code, text) => {
+  const project = projectWith(HELLO, `steps: [expect: peek(0)${" + 0".repeat(terms)} == 243]`);
+  const { exitCode, stdout } = await project.command(["test"]);
+  expect([exitCode, stdout]).toEqual([code, expect.stringContaining(text)]);
+});

@@ -2,6 +2,7 @@
 
 import { type ASTNode, type Environment, type ParseResult, parse, serialize } from "@marcbachmann/cel-js";
 import { InputError } from "../../machines/machine.ts";
+import { LIMITS } from "../limits.ts";
 import { decode } from "../observe/block.ts";
 import { evaluateWith, newEnvironment, PEEK_BYTES, show, toCel, Unanswerable } from "./cel.ts";
 import { type Lookup, listed, refuseMixedComparison, resolveTerm, type Scope, type Term } from "./terms.ts";
@@ -59,12 +60,14 @@ class Expression {
     this.environment = newEnvironment();
     let rewritten = "";
     let copied = 0;
-    const rewrite = (node: ASTNode): void => {
+    const rewrite = (node: ASTNode, depth: number): void => {
+      if (depth > LIMITS.expressionDepth)
+        throw new InputError(`it is past the limit of ${LIMITS.expressionDepth} operators deep`);
       const term = resolveTerm(node, scope);
       this.peeks ||= node.op === "call" && Object.hasOwn(PEEK_BYTES, node.args[0]);
       if (!term) {
         refuseMixedComparison(node, scope);
-        childrenOf(node).forEach(rewrite);
+        for (const child of childrenOf(node)) rewrite(child, depth + 1);
         return;
       }
       const text = serialize(node);
@@ -78,7 +81,7 @@ class Expression {
     };
 
     try {
-      rewrite(parse(source).ast);
+      rewrite(parse(source).ast, 0);
       this.compiled = this.environment.parse(rewritten + source.slice(copied));
       const { error, type } = this.compiled.check();
       if (error) throw error;

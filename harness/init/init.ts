@@ -57,13 +57,16 @@ function casePathFor(program: string, output: string | undefined): string {
 async function idleComputer(
   model: Model,
   { name, content }: ProgramFile,
-  flags: InitFlags,
+  options: StartOptions,
 ): Promise<Computer | undefined> {
   const idle = standIn(model, "idle", "");
   if (!idle) return undefined;
-  if (typeof content === "string") return start(idle, { ...flags, machine: flags.machine ?? model.name });
+  if (typeof content === "string") return start(idle, { ...options, machine: options.machine ?? model.name });
   try {
-    return await start({ name, content: model.package([idle], parse(name).name, extname(name).toLowerCase()) }, flags);
+    return await start(
+      { name, content: model.package([idle], parse(name).name, extname(name).toLowerCase()) },
+      options,
+    );
   } catch (error) {
     if (error instanceof InputError) return undefined;
     throw error;
@@ -76,7 +79,8 @@ export async function initCase(paths: readonly string[], flags: InitFlags): Prom
   refuseSharedFolders(resolve("evidence"), [casePath]);
   const model = fittedModel(paths, flags);
   const files = paths.map((path) => readProgramFile(model, resolve(path)));
-  const found = survey(await start(files, flags), await idleComputer(model, files[0]!, flags));
+  const startOptions = { machine: flags.machine, load: flags.load, firmware: flags.firmware };
+  const found = survey(await start(files, startOptions), await idleComputer(model, files[0]!, startOptions));
   if (found.ending?.kind === "crash")
     throw new InputError(
       `at frame ${found.ending.frame} ${found.ending.text}. No case could pass, so none was written.`,

@@ -1,16 +1,21 @@
 /** Loads the user's oracles and calls them, trusting nothing that they return. */
 
-import { createRequire } from "node:module";
 import { inspect } from "node:util";
-import type { createJiti } from "jiti";
 import { InputError } from "../../machines/machine.ts";
-import { cachePath } from "../cache.ts";
 import { readBytes, shown } from "../files.ts";
+import { LIMITS } from "../limits.ts";
 import type { Block, Fields } from "../observe/block.ts";
 import { Failure } from "./failure.ts";
+import { loadAfresh, notingModules } from "./modules.ts";
+
+/** The user's code, and its time limit. */
+export interface Running {
+  readonly what: string;
+  readonly seconds: number;
+}
 
 /** Told when the user's code starts to run, and with nothing when it has returned. */
-export type OracleWatch = (running: string | undefined) => void;
+export type OracleWatch = (running: Running | undefined) => void;
 
 export const describe = (value: unknown): string =>
   inspect(value, { depth: 1, breakLength: Infinity, maxStringLength: 40, maxArrayLength: 4 });
@@ -32,7 +37,7 @@ export class Oracles {
   /** Does `work`, which runs the code of the oracle `name`, under the time limit. */
   running<Result>(name: string, work: () => Result): Result {
     try {
-      return this.watched(`the oracle ${name}`, work);
+      return this.watched({ what: `the oracle ${name}`, seconds: LIMITS.oracleSeconds }, work);
     } catch (error) {
       if (error instanceof Failure) throw error;
       const place = error instanceof Error && error.stack?.split("\n").find((line) => line.includes(this.path!));
@@ -52,22 +57,19 @@ export class Oracles {
   private load(): Record<string, unknown> {
     const path = this.path!;
     readBytes(path);
-    const jiti = (createRequire(import.meta.url)("jiti").createJiti as typeof createJiti)(import.meta.url, {
-      fsCache: cachePath("oracles"),
-      // Each run gets the module afresh, so that nothing one run leaves in it reaches another.
-      moduleCache: false,
-    });
     try {
-      return this.watched(`loading ${shown(path)}`, () => jiti(path));
+      return this.watched({ what: `loading ${shown(path)}`, seconds: LIMITS.oracleLoadSeconds }, () =>
+        loadAfresh(path),
+      );
     } catch (error) {
       throw new InputError(`${shown(path)} does not load: ${(error as Error).message}`);
     }
   }
 
-  private watched<Result>(what: string, work: () => Result): Result {
-    this.watch(what);
+  private watched<Result>(running: Running, work: () => Result): Result {
+    this.watch(running);
     try {
-      return work();
+      return notingModules(work);
     } finally {
       this.watch(undefined);
     }

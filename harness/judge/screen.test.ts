@@ -61,6 +61,12 @@ describe("words have not gone while they are redrawn", () => {
     expect(outcomeOf("a.bas", listing, `screen: GAME OVER, gosub: 90, ${GONE}`)).toBe("passed");
   });
 
+  test("a ZX81's last picture does not hide what a routine has just drawn", () => {
+    const drawX = "poke: { at: 30000, bytes: [42, 12, 64, 35, 54, 61, 201] }, call: 30000";
+    const steps = `screen: READY, ${drawX}, screen: { hides: XEADY, within: 20 }`;
+    expect(outcomeOf("a.b81", '10 PRINT "READY"\n20 GOTO 20', steps)).toContain('still showed "XEADY"');
+  });
+
   test("`for` needs `hides`", () => {
     expect(outcomeOf("a.bas", "10 STOP", "screen: { shows: A, for: 5 }")).toContain("it needs `hides`");
   });

@@ -10,3 +10,12 @@ export function requireWhole(what: string, number: number, least: number, most: 
 
 export const frameCount = (what: string, frames: number, least = 0): number =>
   requireWhole(what, frames, least, LIMITS.frames);
+
+/** A misspelt option would otherwise drop its check, such as a budget. */
+export function known<Options extends object>(options: Options, ...names: (keyof Options & string)[]): Options {
+  const listed = `The options are: ${names.join(", ")}.`;
+  if (typeof options !== "object" || options === null) throw new InputError(`options go in an object. ${listed}`);
+  const stray = Object.keys(options).find((name) => !(names as string[]).includes(name));
+  if (stray === undefined) return options;
+  throw new InputError(`there is no option "${stray}". ${listed}`);
+}

@@ -1,4 +1,5 @@
 import type { CaseResult } from "../report/results.ts";
+import { known } from "./arguments.ts";
 
 /** As the flags of the same names. */
 export interface CaseOptions {
@@ -15,9 +16,12 @@ export interface CaseOptions {
   readonly replay?: boolean;
 }
 
+export const SHARED_OPTIONS = ["evidence", "output", "firmware", "maxFrames", "shard", "update", "replay"] as const;
+
 type Paths = string | readonly string[];
 
 async function resultsOf(command: "test" | "verify", paths: Paths, options: CaseOptions): Promise<CaseResult[]> {
+  known(options, ...SHARED_OPTIONS, "grep", "jobs");
   const { Suite } = await import("../run/suite.ts");
   const results: CaseResult[] = [];
   await new Suite(command, [paths].flat(), options).run((result) => results.push(result));

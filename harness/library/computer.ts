@@ -24,7 +24,7 @@ import { DisplayView } from "../observe/view.ts";
 import { describeEvent, isFault } from "../report/events.ts";
 import { inert, screenLines } from "../report/text.ts";
 import { particularLines } from "../report/wording.ts";
-import { frameCount, requireWhole } from "./arguments.ts";
+import { frameCount, known, requireWhole } from "./arguments.ts";
 import {
   type CallOptions,
   callAction,
@@ -100,12 +100,14 @@ export class Computer {
   }
 
   /** Waits for `condition`, which is asked now and after each frame. */
-  until(condition: () => boolean, { within = DEFAULT_WITHIN }: { within?: number } = {}): this {
+  until(condition: () => boolean, options: { within?: number } = {}): this {
+    const { within = DEFAULT_WITHIN } = known(options, "within");
     return this.poll(condition, within, "the condition was still false");
   }
 
   /** Waits for whole words to be on the screen, as the `screen` step does. */
-  untilShows(words: string, { row, within = DEFAULT_WITHIN }: { row?: number; within?: number } = {}): this {
+  untilShows(words: string, options: { row?: number; within?: number } = {}): this {
+    const { row, within = DEFAULT_WITHIN } = known(options, "row", "within");
     let refused: Uint8Array | undefined;
     const shows = (): boolean => {
       const view = this.view();
@@ -118,7 +120,8 @@ export class Computer {
   }
 
   /** Waits for the program to end in any way, an error included, and tells how. */
-  untilEnd({ within = DEFAULT_WITHIN }: { within?: number } = {}): Ending {
+  untilEnd(options: { within?: number } = {}): Ending {
+    const { within = DEFAULT_WITHIN } = known(options, "within");
     for (let left = frameCount("within", within); !this.ending && left > 0; left--) this.runFrame();
     const { ending } = this;
     if (!ending) throw this.error(`the program had not ended after ${within} frames`);
@@ -127,10 +130,8 @@ export class Computer {
   }
 
   /** Presses and releases a key or a chord, such as `CAPS+SPACE`. `hold` and `gap` are the frames down and then up. */
-  press(
-    key: string,
-    { hold = this.model.keyboard.hold, gap = this.model.keyboard.gap }: { hold?: number; gap?: number } = {},
-  ): this {
+  press(key: string, options: { hold?: number; gap?: number } = {}): this {
+    const { hold = this.model.keyboard.hold, gap = this.model.keyboard.gap } = known(options, "hold", "gap");
     const keys = this.model.keyboard.chord(key);
     frameCount("hold", hold, 1);
     frameCount("gap", gap);
@@ -240,8 +241,8 @@ export class Computer {
   }
 
   /** Whether whole words are on the screen now, or in one row of it. */
-  shows(words: string, { row }: { row?: number } = {}): boolean {
-    return this.showsIn(this.view(), words, row);
+  shows(words: string, options: { row?: number } = {}): boolean {
+    return this.showsIn(this.view(), words, known(options, "row").row);
   }
 
   /** The last frame's pixels, border included. */

@@ -28,6 +28,14 @@ test("a program is pressed, awaited and read", async () => {
   expect(Buffer.compare(readPng(path).data, spectrum.picture().data)).toBe(0);
 });
 
+test("a misspelt option is refused, so that no budget is lost", async () => {
+  const spectrum = await counter();
+  expect(() => spectrum.call(82, { tstate: 1 })).toThrow('no option "tstate"');
+  expect(() => spectrum.call(82, 5)).toThrow("options go in an object");
+  expect(() => spectrum.shows("N 0", { line: 3 })).toThrow(InputError);
+  await expect(start("a.bas", { model: "zx81-1k" })).rejects.toThrow('no option "model"');
+});
+
 test("painting on a picture changes no later one", async () => {
   const spectrum = await counter();
   const before = spectrum.picture().data.slice();

@@ -8,7 +8,7 @@ import type { Scope } from "../case/terms.ts";
 import { type Judgement, judge } from "../judge/judge.ts";
 import { Oracles } from "../judge/oracle.ts";
 import { LiveWitness } from "../run/live.ts";
-import { frameCount, requireWhole } from "./arguments.ts";
+import { frameCount, known, requireWhole } from "./arguments.ts";
 
 export interface RoutineOptions {
   /** A budget, past which a `GuestError` is thrown. */
@@ -31,7 +31,7 @@ const budgetOf = (tstates: number | undefined): string | undefined =>
   tstates === undefined ? undefined : `${requireWhole("tstates", tstates, 0, Number.MAX_SAFE_INTEGER)}`;
 
 export function callAction(model: Model, routine: number | string, options: CallOptions): MonitorAction {
-  const { interrupts, tstates, within = DEFAULT_WITHIN } = options;
+  const { interrupts, tstates, within = DEFAULT_WITHIN } = known(options, "interrupts", "tstates", "within");
   const at =
     typeof routine === "string" ? { symbol: routine } : requireWhole("the address", routine, 0, model.addressSpace - 1);
   return {
@@ -41,7 +41,7 @@ export function callAction(model: Model, routine: number | string, options: Call
 }
 
 export function gosubAction(model: Model, line: number | string, options: RoutineOptions): MonitorAction {
-  const { tstates, within = DEFAULT_WITHIN } = options;
+  const { tstates, within = DEFAULT_WITHIN } = known(options, "tstates", "within");
   return {
     ...gosubOf({ line: `${line}`, tstates: budgetOf(tstates) }, scopeOf(model)),
     within: frameCount("within", within, 1),

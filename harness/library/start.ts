@@ -6,6 +6,7 @@ import { withSymbols } from "../case/symbol-file.ts";
 import { readText } from "../files.ts";
 import { firmwareFor } from "../firmware/store.ts";
 import { snapshots } from "../snapshots.ts";
+import { known } from "./arguments.ts";
 import { Computer } from "./computer.ts";
 
 /** A file's path, or its content with a name whose extension says what it is. */
@@ -35,6 +36,7 @@ export function fittedModel([first]: readonly Source[], { machine, load }: Start
 
 /** Builds, loads and starts a program. The computer stands at frame 0. */
 export async function start(program: Source | readonly Source[], options: StartOptions = {}): Promise<Computer> {
+  known(options, "machine", "load", "firmware", "symbols");
   const sources = [program].flat();
   const model = fittedModel(sources, options);
   const symbolFiles = [options.symbols ?? []].flat().map((name) => ({ name, text: readText(resolve(name)) }));

@@ -8,7 +8,8 @@ import { account } from "../report/wording.ts";
 import { examineOn } from "../run/crew.ts";
 import { Workers } from "../run/pool.ts";
 import { Suite } from "../run/suite.ts";
-import type { CaseOptions } from "./cases.ts";
+import { known } from "./arguments.ts";
+import { type CaseOptions, SHARED_OPTIONS } from "./cases.ts";
 
 /** A case's own limits, on frames and on oracles, end it. */
 const NO_TIMEOUT = 0;
@@ -19,10 +20,8 @@ export interface RegisterOptions extends Omit<CaseOptions, "grep" | "jobs"> {
 }
 
 /** Makes a Vitest test, named by its path, of each case at or below `paths`. Finding none is an error. */
-export function registerCases(
-  paths: string | readonly string[] = [],
-  { verify, ...options }: RegisterOptions = {},
-): void {
+export function registerCases(paths: string | readonly string[] = [], given: RegisterOptions = {}): void {
+  const { verify, ...options } = known(given, ...SHARED_OPTIONS, "verify");
   const suite = new Suite(verify ? "verify" : "test", [paths].flat(), options);
   const { ours } = suite.find();
   if (options.update) tidyEvidence(suite.options.evidence);

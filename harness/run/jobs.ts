@@ -3,6 +3,7 @@
 import { onEachRead } from "../files.ts";
 import { firmwareNamed } from "../firmware/catalogue.ts";
 import { cached, readFirmware } from "../firmware/store.ts";
+import type { Running } from "../judge/oracle.ts";
 import type { Host } from "./task.ts";
 
 /** Each job takes plain data and then the host, and gives plain data. */
@@ -16,7 +17,7 @@ export type Jobs = { [Name in keyof typeof JOBS]: Awaited<ReturnType<(typeof JOB
 
 export type Notice =
   | { kind: "read"; path: string }
-  | { kind: "oracle"; running?: string }
+  | { kind: "oracle"; running?: Running }
   | { kind: "progress"; run: string; frame: number };
 
 /** The main thread fetches a missing ROM, once for all workers, and asks again. */

@@ -221,7 +221,7 @@ export class LiveWitness implements Witness {
   /** The frame of a relapse, if one is to come. Another emulator cannot look ahead. */
   private foresee({ frames, isIn }: Relapse): number | undefined {
     const { model, machine } = this;
-    if (this.atChosenMoment) return undefined;
+    if (this.atChosenMoment && model.monitor!.showsAtOnce) return undefined;
     return machine.lookAhead?.(() => {
       const relapses = forNewDisplays(isIn);
       for (let frame = this.frame + 1; frame <= this.frame + frames; frame++) {

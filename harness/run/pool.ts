@@ -3,7 +3,7 @@
 import { pathToFileURL } from "node:url";
 import { MessageChannel, receiveMessageOnPort } from "node:worker_threads";
 import { Tinypool } from "tinypool";
-import { LIMITS } from "../limits.ts";
+import type { Running } from "../judge/oracle.ts";
 import { packagePath } from "../package.ts";
 import { Crew, crashed, type Ending } from "./crew.ts";
 import type { Jobs, Notice, Reply } from "./jobs.ts";
@@ -12,9 +12,9 @@ import type { Task } from "./worker.ts";
 /** How long the error that killed a thread may take to arrive. */
 const LAST_WORDS_MS = 200;
 
-const stopped = (oracle: string): Ending<never> => ({
+const stopped = ({ what, seconds }: Running): Ending<never> => ({
   kind: "stopped",
-  problem: `${oracle} was stopped at the time limit of ${LIMITS.oracleSeconds} seconds`,
+  problem: `${what} was stopped at the time limit of ${seconds} seconds`,
 });
 
 export class Workers extends Crew {
@@ -23,7 +23,9 @@ export class Workers extends Crew {
   constructor(threads: number) {
     super(threads);
     const filename = pathToFileURL(packagePath("dist/bundle/worker.js")).href;
-    this.pool = new Tinypool({ filename, minThreads: threads, maxThreads: threads });
+    // A thread takes its parent's flags, and will not start with this one.
+    const execArgv = process.execArgv.some((flag) => flag.startsWith("--input-type")) ? [] : undefined;
+    this.pool = new Tinypool({ filename, execArgv, minThreads: threads, maxThreads: threads });
     this.pool.on("error", (error) => console.error(`A worker crashed between jobs, and was replaced: ${error}`));
   }
 
@@ -39,13 +41,14 @@ export class Workers extends Crew {
     const { port1: ours, port2: port } = new MessageChannel();
     const stopper = new AbortController();
     let timer: NodeJS.Timeout | undefined;
-    const endAfter = (milliseconds: number, ending: Ending<never> | undefined): void => {
+    const endAfter = (milliseconds: number, ending: Ending<never>): void => {
       clearTimeout(timer);
-      if (ending) timer = setTimeout(() => stopper.abort(ending), milliseconds);
+      timer = setTimeout(() => stopper.abort(ending), milliseconds);
     };
     const hear = (notice: Notice): void => {
       if (notice.kind !== "oracle") tell(notice);
-      else endAfter(LIMITS.oracleSeconds * 1000, notice.running ? stopped(notice.running) : undefined);
+      else if (notice.running) endAfter(notice.running.seconds * 1000, stopped(notice.running));
+      else clearTimeout(timer);
     };
     ours.on("message", hear);
     // Tinypool waits for ever on a thread that ends with no error.

@@ -16,6 +16,7 @@ import { awaitsKey, DIRECT_COMMAND, SystemVariable, storedLines } from "./system
 export const MONITOR_LIMITS: MonitorLimits = {
   registers: REGISTER_LIMITS,
   interrupts: true,
+  showsAtOnce: true,
   checkAssignment: (name, value) => void checkedValue(name, value, VARIABLE_CODES),
 };
 

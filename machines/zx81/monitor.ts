@@ -18,6 +18,7 @@ import { NEVER, tstatesPerFrame } from "./timing.ts";
 export const MONITOR_LIMITS: MonitorLimits = {
   registers: REGISTER_LIMITS,
   interrupts: false,
+  showsAtOnce: false,
   checkAssignment: (name, value) => void checkedValue(name, value, VARIABLE_CODES),
 };
 

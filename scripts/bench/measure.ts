@@ -4,7 +4,7 @@ import { loadBundled } from "../../harness/bundle/loader.ts";
 import type { Machine, Model } from "../../machines/machine.ts";
 import type * as Registry from "../../machines/registry.ts";
 
-/** The machines as the command and the library have them. */
+/** The machines as the command has them. */
 export const { modelNamed } = loadBundled<typeof Registry>("machines.cjs");
 
 export const SECONDS = 2;

@@ -49,7 +49,10 @@ export class Symbols {
     let known: Value | undefined;
     this.define(name, where, () => {
       if (known) return known;
-      if (this.depth > DEEPEST_EQUATES) throw new InputError(`${name} is defined in terms of itself`);
+      if (this.depth > DEEPEST_EQUATES)
+        throw new InputError(
+          `${name} is defined in terms of itself, or through more than ${DEEPEST_EQUATES} other names`,
+        );
       this.depth++;
       try {
         const value = expression();
