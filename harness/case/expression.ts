@@ -31,13 +31,8 @@ function sidesOf(comparison: ASTNode): [string, string] {
 const COMPARISONS = ["==", "!=", "<", "<=", ">", ">="];
 
 /** What was probably meant, by someone used to BASIC. */
-function hintFor(source: string, summary: string, { fields, samples, params }: Scope): string {
+function syntaxHint(source: string): string {
   const code = source.replace(STRING_LITERAL, "");
-  const [, unknown] = /^Unknown variable: (.*)/.exec(summary) ?? [];
-  if (unknown) {
-    const names = `Fields: ${listed(fields)}. Samples so far: ${listed(samples)}. Params: ${listed(Object.keys(params))}`;
-    return `. ${names}. A variable of the program is vars.${unknown}`;
-  }
   if (code.includes("$")) return '. Write a string variable as vars["K$"], and hex as 0x1F';
   return /\b(and|or|not)\b|<>|[^=!<>]=[^=]/i.test(code) ? ". The operators are == != && || and !" : "";
 }
@@ -92,8 +87,15 @@ class Expression {
       }
     } catch (error) {
       const summary = summaryOf(error);
-      throw new InputError(`in \`${source}\`: ${summary}${hintFor(source, summary, scope)}`);
+      const [, unknown] = /^Unknown variable: (.*)/.exec(summary) ?? [];
+      const hint = unknown ? `. ${this.namesInPlaceOf(unknown, scope)}` : syntaxHint(source);
+      throw new InputError(`in \`${source}\`: ${summary}${hint}`);
     }
+  }
+
+  protected namesInPlaceOf(unknown: string, { fields, samples, params }: Scope): string {
+    const names = `Fields: ${listed(fields)}. Samples so far: ${listed(samples)}. Params: ${listed(Object.keys(params))}`;
+    return `${names}. A variable of the program is vars.${unknown}`;
   }
 
   /** Whether it reads memory, a variable, a register or a symbol. */
@@ -136,6 +138,10 @@ class Expression {
 export class Constant extends Expression {
   constructor(source: string, { model, params }: Scope) {
     super(source, { model, params, fields: [], samples: [] }, "int");
+  }
+
+  protected override namesInPlaceOf(_unknown: string, { params }: Scope): string {
+    return `A number is needed here, which can be worked out from params: ${listed(Object.keys(params))}`;
   }
 
   value(): number {

@@ -65,6 +65,8 @@ test.each([
   ["screen: { hides: A, row: 24 }", "rows are 0 to 23"],
   ["wait: 2.5", "is not a time"],
   ["wait: -1", "at least 0"],
+  ["wait: long", "Unknown variable: long. A number is needed here"],
+  ["set: { vars.n: abc }", "Unknown variable: abc. A number is needed here"],
   ["wait: peek(1)", "can use only params"],
   ["until: { that: n == 1, after: 9, within: 5 }", "both count from the start"],
   ["always: { that: n == 1 }", "for is missing"],

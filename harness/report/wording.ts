@@ -46,7 +46,7 @@ export function summary({ outcome, checks = 0, frames = 0, mustFail, finding, re
     case "misplaced":
       return `failed in the wrong place or way. It must fail ${mustFail}`;
     case "unbuildable":
-      return "does not build";
+      return "could not be run";
     case "skipped":
       return reason ? `skipped: ${reason}` : "skipped, since the base run must hold first";
     default:

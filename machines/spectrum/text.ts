@@ -31,7 +31,7 @@ export function glyphsInUse(board: Board): Glyphs {
   const byteAt = (address: number): number => (address < ROM_BYTES ? board.memory : memory)[address & 0xffff]!;
   const bytesAt = (address: number, length: number): Uint8Array => {
     const inOnePiece = address + length <= (address < ROM_BYTES ? ROM_BYTES : ADDRESS_SPACE);
-    if (inOnePiece) return (address < ROM_BYTES ? board.memory : memory).slice(address, address + length);
+    if (inOnePiece) return (address < ROM_BYTES ? board.memory : memory).subarray(address, address + length);
     return Uint8Array.from({ length }, (_, at) => byteAt(address + at));
   };
   const fonts = [board.word(SystemVariable.CHARS), ROM_CHARS].map((font) => [
@@ -51,7 +51,7 @@ export function glyphsInUse(board: Board): Glyphs {
       glyphs[blockShape(code & 15)] ??= characterFor(code);
     for (let at = 0; at < bytes.length; at += 8) glyphs[shapeAt(bytes, at)] ??= characterFor(first + at / 8);
   }
-  lastFont = { sets, glyphs };
+  lastFont = { sets: sets.map(({ bytes }) => ({ bytes: bytes.slice() })), glyphs };
   return glyphs;
 }
 

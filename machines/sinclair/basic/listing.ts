@@ -43,7 +43,8 @@ export interface Target {
   readonly largestProgramBytes: number;
 }
 
-interface PlacedLine extends WrittenLine {
+interface PlacedLine {
+  readonly written: WrittenLine;
   readonly parser: ParserFactory;
   readonly number: number;
   /** What it is sorted by: its number, or for bytes that are out of order, the number of the line above. */
@@ -119,7 +120,7 @@ function gathered(listings: readonly Listing[], target: Target, options: Listing
       for (const key of bytes ? labels : [number, ...labels]) take(key, source);
       if (!bytes || (number > rank && number <= LAST_LINE_NUMBER)) rank = number;
       highest = Math.max(highest, rank);
-      lines.push({ ...line, parser, number, rank, bytes });
+      lines.push({ written: line, parser, number, rank, bytes });
     }
   }
   if (lines.length === 0)
@@ -146,7 +147,9 @@ export function parsed(
   return { codes: [...scanner.stored, newline], notes: scanner.notes };
 }
 
-export interface ParsedLine extends WrittenLine {
+/** It holds the written line and does not extend it: copying that for each line was most of a mutant's build. */
+export interface ParsedLine {
+  readonly written: WrittenLine;
   readonly number: number;
   readonly bytes: Uint8Array;
   /** Nothing for a line that was given as bytes. */
@@ -163,18 +166,20 @@ let latest = {
 export function parseListings(listings: readonly Listing[], target: Target, options: ListingOptions, inPlace = false) {
   const { language } = target;
   const { lines: placed, variables } = gathered(listings, target, options);
-  const labels = new Map(placed.flatMap((line) => line.labels.map((label) => [label, line.number] as const)));
-  const texts = placed.map(({ statements }) => withLineNumbers(statements, labels, inPlace));
+  const labels = new Map(
+    placed.flatMap(({ written, number }) => written.labels.map((label) => [label, number] as const)),
+  );
+  const texts = placed.map(({ written }) => withLineNumbers(written.statements, labels, inPlace));
   const assigned = assignedNames(texts, language.lexicon);
   const names = [...assigned.values()]
     .flatMap((spellings) => [...spellings])
     .sort()
     .join();
   if (latest.names !== names) latest = { names, lines: new Map() };
-  const parse = ({ parser, number, source }: PlacedLine, text: string): Pick<ParsedLine, "bytes" | "notes"> => {
+  const parse = ({ parser, number, written }: PlacedLine, text: string): Pick<ParsedLine, "bytes" | "notes"> => {
     const known = latest.lines.get(number);
     if (known?.text === text && known.parser === parser) return known.result;
-    const where = `${place(source)}: line ${number}`;
+    const where = `${place(written.source)}: line ${number}`;
     const { codes, notes } = within(where, () => parsed(text, language, parser, assigned, labels));
     const bytes = Uint8Array.from([...wordBytes(number).reverse(), ...wordBytes(codes.length), ...codes]);
     latest.lines.set(number, { text, parser, result: { bytes, notes } });
@@ -183,10 +188,11 @@ export function parseListings(listings: readonly Listing[], target: Target, opti
 
   let size = variables.length;
   const lines = placed.map((line, index): ParsedLine => {
-    const done = line.bytes ? { bytes: line.bytes } : parse(line, texts[index]!);
-    size += done.bytes.length;
-    if (size > target.largestProgramBytes) throw tooLarge(line.source, target);
-    return { ...line, ...done };
+    const { written, number } = line;
+    const { bytes, notes } = line.bytes ? { bytes: line.bytes } : parse(line, texts[index]!);
+    size += bytes.length;
+    if (size > target.largestProgramBytes) throw tooLarge(written.source, target);
+    return { written, number, bytes, notes };
   });
   return { lines, labels, variables };
 }
@@ -210,10 +216,10 @@ function autostartOf(
 }
 
 export function buildBasic(listings: readonly Listing[], target: Target, options: ListingOptions = {}): BasicProgram {
-  const { lines: written, labels, variables } = parseListings(listings, target, options);
-  const lines = written.map(({ number, bytes, source, notes }) => {
+  const { lines: parsedLines, labels, variables } = parseListings(listings, target, options);
+  const lines = parsedLines.map(({ number, bytes, written: { source }, notes }) => {
     const passive = notes?.every(({ kind, name }) => kind !== "statement" || PASSIVE_COMMANDS.includes(name));
-    return { number, bytes, source, ...(passive && { passive }) };
+    return passive ? { number, bytes, source, passive } : { number, bytes, source };
   });
   const [tapeName] = listings.flatMap(({ text }) => Directive.tapeName.exec(text)?.[1] ?? []);
   return { lines, labels, variables, autostart: autostartOf(listings, options, lines, labels), tapeName };

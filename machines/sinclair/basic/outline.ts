@@ -12,7 +12,7 @@ const TAKE_LINE_NUMBERS = [...CALLS, "GO TO", "GOTO", "RUN", "RESTORE"];
 /** IF has its condition negated instead, and without FOR or DIM there is only a report. */
 const NEVER_DROPPED = ["REM", "IF", "FOR", "DIM"];
 
-function spansOf({ kind, name, start, end }: Note, { statements, notes = [] }: ParsedLine): Span[] {
+function spansOf({ kind, name, start, end }: Note, { written: { statements }, notes = [] }: ParsedLine): Span[] {
   const text = statements.slice(start, end);
   const place = { start, end };
   switch (kind) {
@@ -48,7 +48,7 @@ export function outline(files: readonly ProgramFile[], target: Target, options: 
   const rowsOf = new Map(listings.map(({ name, text }) => [name, text.split(/\r\n?|\n/)]));
 
   const lines = parseListings(listings, target, options, true).lines.map((line): OutlinedLine => {
-    const { source, rows, statements } = line;
+    const { source, rows, statements } = line.written;
     const row = rowsOf.get(source.file)![source.line - 1]!;
     const [number] = /^\s*(?:@[^\s:]+:\s*)*\d*/.exec(row)!;
     const spans = (line.notes ?? [])

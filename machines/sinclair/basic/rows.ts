@@ -36,7 +36,8 @@ function plainText(line: string, { unfinishedEscape }: Language): string {
   return quoted[trimmed.length] === " " && unfinishedEscape?.test(trimmed.slice(-2)) ? `${trimmed} ` : trimmed;
 }
 
-const endsInLoneBackslash = (line: string): boolean => /^\\(\\\\)*(?!\\)/.test([...line.slice(-64)].reverse().join(""));
+const endsInLoneBackslash = (line: string): boolean =>
+  line.endsWith("\\") && /\\+$/.exec(line.slice(-64))![0].length % 2 === 1;
 
 function isNumberedStatement(row: string, { lexicon, commands }: Language): boolean {
   return /^\s*\d/.test(row) && new Scanner(row.replace(/^\s*\d+/, ""), lexicon).word(commands) !== undefined;

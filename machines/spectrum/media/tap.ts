@@ -76,9 +76,9 @@ export function loneCode([header, data, more]: readonly SavedBlock[]):
   return { address: wordAt(header, HeaderField.address), bytes: data.subarray(1, -1) };
 }
 
-function framed(flag: number, data: Iterable<number>): number[] {
-  const block = Uint8Array.from([flag, ...data]);
-  return [...wordBytes(block.length + 1), ...block, parityOf(block)];
+function framed(flag: number, ...data: Uint8Array[]): Uint8Array[] {
+  const block = Buffer.concat([Uint8Array.of(flag), ...data]);
+  return [Uint8Array.from(wordBytes(block.length + 1)), block, Uint8Array.of(parityOf(block))];
 }
 
 /** What SAVE "title" writes for a program. */
@@ -93,6 +93,6 @@ export function programTap(
     .slice(0, NAME_BYTES)
     .padEnd(NAME_BYTES);
   const sizes = [program.length + variables.length, autostart, program.length].flatMap(wordBytes);
-  const header = [PROGRAM_TYPE, ...new TextEncoder().encode(name), ...sizes];
-  return Uint8Array.from([...framed(Flag.header, header), ...framed(Flag.data, [...program, ...variables])]);
+  const header = Uint8Array.of(PROGRAM_TYPE, ...new TextEncoder().encode(name), ...sizes);
+  return new Uint8Array(Buffer.concat([...framed(Flag.header, header), ...framed(Flag.data, program, variables)]));
 }
