@@ -33,14 +33,17 @@ export function readBytes(path: string, limit: number = LIMITS.mediaBytes): Uint
   return new Uint8Array(readFileSync(path));
 }
 
+export const readText = (path: string, limit: number = LIMITS.textBytes, keepsStrayBytes = false): string =>
+  textOf(shown(path), readBytes(path, limit), keepsStrayBytes);
+
 /** UTF-8 text, without its byte order mark, and with every line ending as a line feed. */
-export function readText(path: string, limit: number = LIMITS.textBytes, keepsStrayBytes = false): string {
-  const text = new TextDecoder().decode(readBytes(path, limit)).replace(/\r\n?/g, "\n");
+export function textOf(name: string, bytes: Uint8Array, keepsStrayBytes = false): string {
+  const text = new TextDecoder().decode(bytes).replace(/\r\n?/g, "\n");
   const undecodable = text.search(keepsStrayBytes ? /\0/ : /[\ufffd\0]/);
   if (undecodable < 0) return text;
   const line = text.slice(0, undecodable).split("\n").length;
   throw new InputError(
-    `${shown(path)}:${line}: this is not UTF-8 text. Save the file as UTF-8, or as ASCII if its editor saves a tokenised form.`,
+    `${name}:${line}: this is not UTF-8 text. Save the file as UTF-8, or as ASCII if its editor saves a tokenised form.`,
   );
 }
 

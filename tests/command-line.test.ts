@@ -124,6 +124,16 @@ test("verify needs no firmware, and rejects evidence whose case has gone", async
   expect((await verify("cases/a.case.yaml")).exitCode).toBe(0);
 });
 
+test("evidence is not taken for another case's, or for nobody's, by a command that sees only some cases", async () => {
+  const project = withCases({ top: showing("HELLO"), "cases/a": showing("HELLO"), "cases/more/a": showing("HELLO") });
+  await project.command(["test", "--update"]);
+  project.write("evidence/top.case/base/Thumbs.db", "");
+  expect((await project.command(["verify", "cases"])).exitCode).toBe(0);
+  expect((await project.command(["verify", "top.case.yaml"])).exitCode).toBe(0);
+  const fromBelow = await project.command(["test", "--update", "--evidence", "../../evidence"], {}, "cases/more");
+  expect(fromBelow).toMatchObject({ exitCode: 2, stderr: expect.stringContaining("a folder that holds both") });
+});
+
 describe("run", () => {
   test("presses keys at their frames, and gives text, memory and a picture", async () => {
     const project = new Project({ "a.bas": COUNTER });

@@ -1,6 +1,7 @@
 /** What needs real workers: a crash, `--watch`, and the Vitest entry. */
 
-import { readFileSync, renameSync } from "node:fs";
+import { mkdirSync, readFileSync, renameSync, rmSync, symlinkSync } from "node:fs";
+import { execa } from "execa";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { InputError } from "../dist/library/index.js";
 import { registerCases } from "../dist/library/vitest.js";
@@ -14,6 +15,26 @@ registerCases(`${REPOSITORY}cases/zx81/rooms`, { verify: true, evidence: `${REPO
 
 test("both entries have the one InputError", () => {
   expect(() => registerCases("nowhere")).toThrow(InputError);
+});
+
+test("Vitest's gate fails for evidence whose case has gone", async () => {
+  const project = new Project({
+    "cases/a.b81": LISTING,
+    "cases/a.case.yaml": hello(),
+    "cases/b.case.yaml": hello(),
+    "gate.test.js": `import { registerCases } from "./node_modules/peekproof/dist/library/vitest.js";
+      registerCases("cases", { verify: true });`,
+  });
+  mkdirSync(project.path("node_modules"));
+  symlinkSync(REPOSITORY, project.path("node_modules/peekproof"), "junction");
+  await project.command(["test", "--update"]);
+  rmSync(project.path("cases/b.case.yaml"));
+  const vitest = [`${REPOSITORY}node_modules/vitest/vitest.mjs`, "run", "--reporter", "json"];
+  const { stdout } = await execa(process.execPath, vitest, { cwd: project.folder, reject: false });
+  expect(JSON.parse(stdout).testResults[0].assertionResults.map(({ title, status }) => [title, status])).toEqual([
+    ["cases/a.case.yaml", "passed"],
+    ["evidence/b.case", "failed"],
+  ]);
 });
 
 test("a worker that dies fails only its own case, and an oracle's timer cannot reach the next", async () => {

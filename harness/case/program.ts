@@ -19,6 +19,9 @@ export function endingIn(extensions: readonly string[]): string {
 const unsupported = (path: string, models: readonly Model[]): InputError =>
   new InputError(`${shown(path)}: a program's file must ${endingIn(models.flatMap(extensionsOf))}.`);
 
+export const isListingFor = (model: Model, path: string): boolean =>
+  model.listingExtensions.includes(extensionOf(path));
+
 export const takesExtension = (model: Model, path: string): boolean => extensionsOf(model).includes(extensionOf(path));
 
 /** Some media can be called anything, such as `game.v2`, and some say which of a family they are for. */
@@ -26,7 +29,7 @@ const recognises = (model: Model, path: string): boolean =>
   model.recognises !== undefined && existsSync(path) && model.recognises(readBytes(path), path);
 
 export function defaultModel(path: string): Model {
-  const isListing = MODELS.some(({ listingExtensions }) => listingExtensions.includes(extensionOf(path)));
+  const isListing = MODELS.some((each) => isListingFor(each, path));
   const model =
     MODELS.find((each) => !isListing && recognises(each, path)) ?? MODELS.find((each) => takesExtension(each, path));
   if (!model) throw unsupported(path, MODELS);
@@ -35,10 +38,9 @@ export function defaultModel(path: string): Model {
 
 export function readProgramFile(model: Model, path: string): ProgramFile {
   if (!takesExtension(model, path) && !recognises(model, path)) throw unsupported(path, [model]);
-  const isListing = model.listingExtensions.includes(extensionOf(path));
   return {
     name: shown(path),
-    content: isListing ? readText(path, LIMITS.textBytes, model.dropsComments) : readBytes(path),
+    content: isListingFor(model, path) ? readText(path, LIMITS.textBytes, model.dropsComments) : readBytes(path),
   };
 }
 

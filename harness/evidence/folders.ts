@@ -28,26 +28,25 @@ export function caseFolder(root: string, casePath: string): string {
 export const runsFolder = (root: string, { path, emulator }: { path: string; emulator?: string }): string =>
   caseFolder(root, path) + (emulator ? `@${emulator}` : "");
 
-/** The other files, chosen for this run or not, that have the same evidence folder as a case. */
-function rivalsOf(root: string, casePath: string): string[] {
-  const base = pathInside(process.cwd(), casePath) === undefined ? dirname(root) : process.cwd();
-  const stem = relative(root, caseFolder(root, casePath));
-  const spellings = [base, join(base, "cases")].flatMap((top) =>
-    [".yaml", ".yml"].map((ending) => join(top, stem + ending)),
-  );
-  return spellings.filter((path) => existsSync(path));
+/** The case files, chosen for this run or not, that a folder of evidence can belong to. */
+export function ownersOf(root: string, folder: string): string[] {
+  const stem = relative(root, folder);
+  const tops = [process.cwd(), dirname(root)].flatMap((base) => [base, join(base, "cases")]);
+  return tops.flatMap((top) => [".yaml", ".yml"].map((ending) => join(top, stem + ending))).filter(existsSync);
 }
 
 /** Refuses two cases of which one's update would replace the other's evidence. */
 export function refuseSharedFolders(root: string, chosen: readonly string[]): void {
-  const casePaths = [...new Set([...chosen, ...chosen.flatMap((path) => rivalsOf(root, path))])];
+  const casePaths = [...new Set([...chosen, ...chosen.flatMap((path) => ownersOf(root, caseFolder(root, path)))])];
   const folderOf = (path: string): string => caseFolder(root, path).toLowerCase();
   const owners = new Map(casePaths.map((path) => [folderOf(path), path]));
   for (const path of casePaths) {
     for (let folder = folderOf(path); folder.length > root.length; folder = dirname(folder)) {
       const owner = owners.get(folder) ?? path;
-      if (owner !== path)
-        throw new InputError(`${shown(path)} and ${shown(owner)} would keep their evidence in one folder. Rename one.`);
+      if (owner === path) continue;
+      const areBothHere = [path, owner].every((each) => pathInside(process.cwd(), each) !== undefined);
+      const advice = areBothHere ? "Rename one" : "Run Peekproof from a folder that holds both";
+      throw new InputError(`${shown(path)} and ${shown(owner)} would keep their evidence in one folder. ${advice}.`);
     }
   }
 }
@@ -68,5 +67,6 @@ export function readableFolder(folder: string): string {
   return !existsSync(folder) && existsSync(previous) ? previous : folder;
 }
 
-/** The files of a case's evidence, as `run/name`. Hidden files, which file managers leave, are passed over. */
-export const filesIn = (folder: string): string[] => globSync("**", { cwd: folder, followSymbolicLinks: true }).sort();
+/** The files of a case's evidence, as `run/name`. What file managers leave, which is mostly hidden, is passed over. */
+export const filesIn = (folder: string): string[] =>
+  globSync("**", { cwd: folder, followSymbolicLinks: true, ignore: ["**/Thumbs.db", "**/desktop.ini"] }).sort();

@@ -118,8 +118,8 @@ test("untouched evidence is accepted, on replay too", () => {
 
 test.each([
   ["a dropped case", remove(""), "there is no evidence"],
-  ["a dropped variant", remove("variant-bright"), "no such file"],
-  ["a dropped control", remove("control-stuck"), "no such file"],
+  ["a dropped variant", remove("variant-bright"), "has no record"],
+  ["a dropped control", remove("control-stuck"), "has no record"],
   ["an extra run", copy("base", "variant-other"), "is no run of this case"],
   ["another run's record", copy("base/record.json", "variant-bright/record.json"), "program.sha256"],
   ["a dropped image", remove("base/after.png"), "after.png: there is no such file"],
@@ -212,8 +212,8 @@ test.each([
     record(({ steps }) => set(steps.find(({ events }) => events).events[0], { code: "B" })),
     "Integer out of range",
   ],
-  ["a dropped row", step("table", ({ samples }) => samples.pop()), "row 3 never completed"],
-  ["a changed row", sample("table", ({ rows }) => rows[0].given.x++), "given.x"],
+  ["a dropped row", step("table", ({ samples }) => samples.pop()), "row 3 is nothing"],
+  ["a changed row", sample("table", ({ rows }) => rows[0].given.x++), "row 3.x is 4"],
   ["a changed expectation", step("check", ({ expected }) => expected.after.n++), "expected.after.n"],
   ["a dropped read of an oracle's", sample("state", ({ reads }) => delete reads["peek(50000)"]), "lacks peek(50000)"],
   ["an added read", sample("state", ({ reads }) => set(reads, { "peek(1)": 0 })), "reads.peek(1)"],

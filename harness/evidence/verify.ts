@@ -3,13 +3,14 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { InputError, type Program } from "../../machines/machine.ts";
-import { type Case, type Plan, runLabel } from "../case/plan.ts";
+import { type Action, type Case, type Plan, runLabel } from "../case/plan.ts";
 import { isUsersError, sha256, shown } from "../files.ts";
 import { firmwareNamed } from "../firmware/catalogue.ts";
 import { readFirmware } from "../firmware/store.ts";
 import type { ExpectedPictures } from "../judge/hearing.ts";
 import { judge } from "../judge/judge.ts";
 import type { Oracles } from "../judge/oracle.ts";
+import type { Fields } from "../observe/block.ts";
 import { resultOf, unjudged } from "../report/findings.ts";
 import { Illustrator } from "../report/illustrator.ts";
 import { type CaseResult, isSound, type RunResult } from "../report/results.ts";
@@ -65,6 +66,24 @@ function requireSameQuestion(stored: RunRecord, plan: Plan, program: Program, pr
     "the case now has",
     STALE,
   );
+  if (plan.table && !plan.table.generated) requireSameRows(stored, plan.table.rows);
+}
+
+function requireSameRows({ steps, verdict }: RunRecord, rows: readonly Fields[]): void {
+  const numbered = (list: readonly Fields[]): object =>
+    Object.fromEntries(list.map((row, at) => [`row ${at + 1}`, row]));
+  for (const [index, { action, samples = [] }] of steps.entries()) {
+    if ((action as Action).do !== "table") continue;
+    const asked = samples.flatMap((sample) => sample.rows ?? []).map(({ given }) => given);
+    // A control that hung or crashed was not asked them all.
+    const wasCutShort = verdict.outcome === "caught" && verdict.step === index + 1 && !verdict.rows;
+    requireSame(
+      numbered(asked),
+      plain(numbered(wasCutShort ? rows.slice(0, asked.length) : rows)),
+      "the case now has",
+      STALE,
+    );
+  }
 }
 
 /** A user's own ROM need not be present. */
@@ -116,6 +135,7 @@ export function verifyCase(theCase: Case, options: Options, host: Host): Pick<Ca
     pictures: ExpectedPictures,
   ): Examined & { stored: RunRecord } => {
     const label = runLabel(plan);
+    if (!files.includes(`${label}/${RECORD_FILE}`)) throw new InputError(`this run has no record. ${STALE}`);
     const stored = readRecord(join(folder, label, RECORD_FILE));
     const provenance = acceptedProvenance(stored.program, program, options.replay === true);
     requireSameQuestion(stored, plan, program, provenance);

@@ -25,6 +25,17 @@ table:
 `;
 }
 
+test.each([
+  [[1, 5], "row 2.x is 2, but the case now has 5"],
+  [[1, 2, 3], 'row 3 is nothing, but the case now has {"x":3}'],
+  [[1], 'row 2 is {"x":2}, but the case now has nothing'],
+])("verify blames rows that have become %j, and not the program", (xs, message) => {
+  const project = projectWith(doubler(), table([1, 2]), ORACLE);
+  project.test({ update: true });
+  project.write("a.case.yaml", `program: a.bas\n${table(xs)}`);
+  expect(project.verify().runs[0].finding.message).toContain(message);
+});
+
 describe("the handshake", () => {
   test("passes for a guest that answers every row", () => {
     expect(verdict(doubler(), table([0, 1, 200, 255]), ORACLE)).toBe("passed");

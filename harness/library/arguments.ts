@@ -8,6 +8,11 @@ export function requireWhole(what: string, number: number, least: number, most: 
   throw new InputError(`${what} must be a whole number from ${least} to ${most}, not ${number}.`);
 }
 
+export function requireText(what: string, text: string): string {
+  if (typeof text === "string") return text;
+  throw new InputError(`${what} must be a string, such as "${String(text)}".`);
+}
+
 export const frameCount = (what: string, frames: number, least = 0): number =>
   requireWhole(what, frames, least, LIMITS.frames);
 

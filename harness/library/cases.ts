@@ -1,11 +1,13 @@
+import { InputError } from "../../machines/machine.ts";
 import type { CaseResult } from "../report/results.ts";
-import { known } from "./arguments.ts";
+import type { Settings } from "../run/suite.ts";
+import { known, requireWhole } from "./arguments.ts";
 
 /** As the flags of the same names. */
 export interface CaseOptions {
   readonly evidence?: string;
   readonly output?: string;
-  readonly firmware?: readonly string[];
+  readonly firmware?: string | readonly string[];
   readonly maxFrames?: number;
   readonly grep?: RegExp | string;
   readonly jobs?: number;
@@ -19,12 +21,23 @@ export interface CaseOptions {
 export const SHARED_OPTIONS = ["evidence", "output", "firmware", "maxFrames", "shard", "update", "replay"] as const;
 
 type Paths = string | readonly string[];
+type Command = "test" | "verify";
 
-async function resultsOf(command: "test" | "verify", paths: Paths, options: CaseOptions): Promise<CaseResult[]> {
-  known(options, ...SHARED_OPTIONS, "grep", "jobs");
+/** Refuses what the command's flags would, since an ignored `replay` would pass for a check that was made. */
+export function settingsFor(command: Command, options: CaseOptions): Settings {
+  const { update, replay, jobs, maxFrames, firmware } = options;
+  if (replay && command !== "verify") throw new InputError("replay is only for verifying evidence.");
+  if (update && command !== "test") throw new InputError("update cannot go with verifying evidence.");
+  if (jobs !== undefined) requireWhole("jobs", jobs, 1, Number.MAX_SAFE_INTEGER);
+  if (maxFrames !== undefined) requireWhole("maxFrames", maxFrames, 1, Number.MAX_SAFE_INTEGER);
+  return { ...options, firmware: firmware === undefined ? undefined : [firmware].flat() };
+}
+
+async function resultsOf(command: Command, paths: Paths, options: CaseOptions): Promise<CaseResult[]> {
+  const settings = settingsFor(command, known(options, ...SHARED_OPTIONS, "grep", "jobs"));
   const { Suite } = await import("../run/suite.ts");
   const results: CaseResult[] = [];
-  await new Suite(command, [paths].flat(), options).run((result) => results.push(result));
+  await new Suite(command, [paths].flat(), settings).run((result) => results.push(result));
   return results;
 }
 

@@ -8,6 +8,7 @@ import {
   type Machine,
   type Model,
   type Program,
+  type Report,
 } from "../../machines/machine.ts";
 import { requireFeature } from "../case/features.ts";
 import type { MonitorAction } from "../case/monitor-steps.ts";
@@ -24,7 +25,7 @@ import { DisplayView } from "../observe/view.ts";
 import { describeEvent, isFault } from "../report/events.ts";
 import { inert, screenLines } from "../report/text.ts";
 import { particularLines } from "../report/wording.ts";
-import { frameCount, known, requireWhole } from "./arguments.ts";
+import { frameCount, known, requireText, requireWhole } from "./arguments.ts";
 import {
   type CallOptions,
   callAction,
@@ -36,7 +37,8 @@ import {
 } from "./monitor.ts";
 
 /** A report, a return code or a crash, with its frame and in the machine's own words. */
-export type Ending = GuestEvent & { readonly frame: number; readonly text: string };
+export type Ending = GuestEvent &
+  Partial<Pick<Report, "code" | "line">> & { readonly frame: number; readonly text: string };
 
 /** The program stopped with an error, crashed, or did not do in time what was awaited. The message has the screen. */
 export class GuestError extends Error {
@@ -132,7 +134,7 @@ export class Computer {
   /** Presses and releases a key or a chord, such as `CAPS+SPACE`. `hold` and `gap` are the frames down and then up. */
   press(key: string, options: { hold?: number; gap?: number } = {}): this {
     const { hold = this.model.keyboard.hold, gap = this.model.keyboard.gap } = known(options, "hold", "gap");
-    const keys = this.model.keyboard.chord(key);
+    const keys = this.model.keyboard.chord(requireText("a key", key));
     frameCount("hold", hold, 1);
     frameCount("gap", gap);
     if (keys.every((each) => this.now.keysDown.includes(each))) throw new InputError(`${key} is already down.`);
@@ -142,17 +144,19 @@ export class Computer {
   /** Holds a key until `up`. */
   down(key: string): this {
     this.now.ending = undefined;
-    return this.setKeysDown([...new Set([...this.now.keysDown, ...this.model.keyboard.chord(key)])]);
+    return this.setKeysDown([
+      ...new Set([...this.now.keysDown, ...this.model.keyboard.chord(requireText("a key", key))]),
+    ]);
   }
 
   up(key: string): this {
-    const keys = this.model.keyboard.chord(key);
+    const keys = this.model.keyboard.chord(requireText("a key", key));
     return this.setKeysDown(this.now.keysDown.filter((each) => !keys.includes(each)));
   }
 
   /** Enters text as a person would, keywords included. A line feed is ENTER. */
   type(text: string): this {
-    this.model.keyboard.checkTypeable(text);
+    this.model.keyboard.checkTypeable(requireText("the text", text));
     return this.holding(this.machine.type(text));
   }
 
@@ -337,7 +341,7 @@ export class Computer {
   }
 
   private showsIn(view: DisplayView, words: string, row: number | undefined): boolean {
-    if (!words.trim()) throw new InputError("there are no words to look for.");
+    if (!requireText("the words", words).trim()) throw new InputError("there are no words to look for.");
     if (row !== undefined) requireWhole("the row", row, 0, this.model.textRows - 1);
     this.model.checkReadable(words);
     return isShown(words, view.rows(), row);

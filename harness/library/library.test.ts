@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { Project } from "../../tests/support/project.ts";
 import { readPng } from "../evidence/png.ts";
-import { GuestError, InputError, start } from "./index.ts";
+import { GuestError, InputError, start, testCases, verifyCases } from "./index.ts";
 
 const COUNTER = `10 LET n=0
 20 PRINT AT 0,0;"N ";n: POKE 50000,n
@@ -34,6 +34,19 @@ test("a misspelt option is refused, so that no budget is lost", async () => {
   expect(() => spectrum.call(82, 5)).toThrow("options go in an object");
   expect(() => spectrum.shows("N 0", { line: 3 })).toThrow(InputError);
   await expect(start("a.bas", { model: "zx81-1k" })).rejects.toThrow('no option "model"');
+});
+
+test("an option that would do nothing is refused, and so is a number for text", async () => {
+  await expect(testCases("cases", { replay: true })).rejects.toThrow("replay is only for verifying");
+  await expect(verifyCases("cases", { update: true })).rejects.toThrow("update cannot go with");
+  await expect(testCases("cases", { jobs: 0 })).rejects.toThrow("jobs must be a whole number");
+  const spectrum = await counter();
+  for (const method of ["press", "down", "up", "type", "shows"]) expect(() => spectrum[method](1)).toThrow(InputError);
+});
+
+test("a listing can be given as the bytes of its file", async () => {
+  const spectrum = await start({ name: "a.bas", content: Buffer.from('\ufeff10 PRINT "£5"\r\n') });
+  expect(spectrum.wait(5).text()[0]).toBe("£5");
 });
 
 test("painting on a picture changes no later one", async () => {

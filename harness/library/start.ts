@@ -1,9 +1,9 @@
 import { resolve } from "node:path";
 import { InputError, type Model, type ProgramFile } from "../../machines/machine.ts";
 import { loadFittings, modelFor, withFittings } from "../case/machine.ts";
-import { readProgramFile } from "../case/program.ts";
+import { isListingFor, readProgramFile } from "../case/program.ts";
 import { withSymbols } from "../case/symbol-file.ts";
-import { readText } from "../files.ts";
+import { readText, textOf } from "../files.ts";
 import { firmwareFor } from "../firmware/store.ts";
 import { snapshots } from "../snapshots.ts";
 import { known } from "./arguments.ts";
@@ -26,7 +26,9 @@ export interface StartOptions {
 function fileOf(model: Model, source: Source): ProgramFile {
   if (typeof source === "string") return readProgramFile(model, resolve(source));
   const { name, content } = source;
-  return { name, content: typeof content === "string" ? content.replace(/\r\n?/g, "\n") : new Uint8Array(content) };
+  if (typeof content === "string") return { name, content: textOf(name, Buffer.from(content), true) };
+  const bytes = new Uint8Array(content);
+  return { name, content: isListingFor(model, name) ? textOf(name, bytes, model.dropsComments) : bytes };
 }
 
 export function fittedModel([first]: readonly Source[], { machine, load }: StartOptions): Model {

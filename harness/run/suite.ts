@@ -7,7 +7,7 @@ import { InputError } from "../../machines/machine.ts";
 import { findCases, inShard } from "../cli/find-cases.ts";
 import type { EmulatorOwner } from "../emulators/owner.ts";
 import { tidyEvidence } from "../evidence/drafts.ts";
-import { caseFolder, caseFoldersIn, mirrored, refuseSharedFolders } from "../evidence/folders.ts";
+import { caseFolder, caseFoldersIn, mirrored, ownersOf, refuseSharedFolders } from "../evidence/folders.ts";
 import { shown } from "../files.ts";
 import { LIMITS } from "../limits.ts";
 import { ProgressLine } from "../report/progress.ts";
@@ -28,14 +28,14 @@ export interface Settings extends Partial<Omit<Options, "command" | "emulator" |
   readonly mayBlock?: boolean;
 }
 
-/** Evidence in the mirror of a folder that was searched, for which no case was found. */
+/** Evidence in the mirror of a folder that was searched, which has no case there or elsewhere. */
 function orphanedEvidence(root: string, paths: readonly string[], cases: readonly string[]): CaseResult[] {
   const claimed = new Set(cases.map((path) => caseFolder(root, path)));
   const folders = paths.filter((path) => statSync(path, { throwIfNoEntry: false })?.isDirectory());
   const present = new Set(folders.flatMap((folder) => caseFoldersIn(mirrored(root, resolve(folder)))));
   const problems = ["this evidence has no case named *.case.yaml. If the case has gone for good, delete the folder"];
   return [...present]
-    .filter((folder) => !claimed.has(folder))
+    .filter((folder) => !claimed.has(folder) && ownersOf(root, folder).length === 0)
     .map((folder) => ({ file: shown(folder), name: shown(folder), status: "failed", problems, runs: [] }));
 }
 
@@ -68,17 +68,21 @@ export class Suite {
     };
   }
 
-  /** Every case at the paths, and those that are this shard's. */
-  find(): { all: string[]; ours: string[] } {
+  /** Every case at the paths, those that are this shard's, and for `verify` a failure for all evidence with no case. */
+  find(): { all: string[]; ours: string[]; orphans: CaseResult[] } {
+    const { command, evidence, grep } = this.options;
     const all = findCases(this.paths);
-    refuseSharedFolders(this.options.evidence, all);
-    return { all, ours: this.shard === undefined ? all : inShard(all, this.shard) };
+    refuseSharedFolders(evidence, all);
+    const ours = this.shard === undefined ? all : inShard(all, this.shard);
+    // Evidence with no case belongs to no shard, so the first speaks for it.
+    const speaksForOrphans = command === "verify" && !grep && !this.other.emulator && ours[0] === all[0];
+    return { all, ours, orphans: speaksForOrphans ? orphanedEvidence(evidence, this.paths, all) : [] };
   }
 
   /** Results come in the order of their paths. */
   async run(report: (result: CaseResult) => void): Promise<void> {
-    const { command, evidence, grep, update } = this.options;
-    const { all, ours } = this.find();
+    const { evidence, grep, update } = this.options;
+    const { ours, orphans } = this.find();
     if (update) tidyEvidence(evidence);
     let matched = false;
     await this.examine(ours, (result) => {
@@ -87,9 +91,7 @@ export class Suite {
     });
     if (!matched)
       throw new InputError(`no case's name or path matches ${grep}${this.shard ? ` in shard ${this.shard}` : ""}.`);
-    // Evidence with no case belongs to no shard, so the first speaks for it.
-    if (command === "verify" && !grep && !this.other.emulator && ours[0] === all[0])
-      orphanedEvidence(evidence, this.paths, all).forEach(report);
+    for (const orphan of orphans) report(orphan);
   }
 
   /** Each call has workers of its own, so it sees every oracle and ROM as it now is. */

@@ -61,8 +61,8 @@ export class Project {
     return this.examine("verify", options);
   }
 
-  command(words, env = {}) {
-    const options = { cwd: this.folder, reject: false, env: { NO_COLOR: "1", ...env } };
+  command(words, env = {}, from = ".") {
+    const options = { cwd: this.path(from), reject: false, env: { NO_COLOR: "1", ...env } };
     return execa(process.execPath, [join(REPOSITORY, "dist/harness/cli/main.js"), ...words], options);
   }
 }
