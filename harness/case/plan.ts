@@ -122,6 +122,8 @@ export interface Plan {
   readonly changesProgram: boolean;
   /** The program's files, after this run's replacements and edits, and its build if it has one. */
   files(): ProgramFile[];
+  /** The same, had a listing on disk been this one. Nothing if the edits would then not match, or a build would have to run. */
+  filesFrom(listing: ProgramFile): ProgramFile[] | undefined;
   readonly listingOptions: ListingOptions;
   /** The program from those files, or from others in their place, with its symbols. */
   build(files?: readonly ProgramFile[]): Program;

@@ -1,7 +1,7 @@
 /** From a case's files to the program of one run. */
 
 import { dirname, resolve } from "node:path";
-import type { Model, Program, ProgramFile } from "../../machines/machine.ts";
+import { InputError, type Model, type Program, type ProgramFile } from "../../machines/machine.ts";
 import { readText, shown } from "../files.ts";
 import { changedFiles } from "./changes.ts";
 import type { Plan } from "./plan.ts";
@@ -21,7 +21,7 @@ export function recipeFor(
   written: WrittenCase,
   model: Model,
   change: WrittenChange,
-): Pick<Plan, "changesProgram" | "files" | "listingOptions" | "build"> {
+): Pick<Plan, "changesProgram" | "files" | "filesFrom" | "listingOptions" | "build"> {
   const folder = dirname(file.path);
   const [program, symbols = [], sources] = [written.program, written.symbols, written.sources].map((paths) =>
     paths?.map((path) => resolve(folder, path)),
@@ -57,6 +57,17 @@ export function recipeFor(
   return {
     changesProgram: Boolean(change.edit ?? change.replace),
     files: () => [...ingredients().files],
+    filesFrom(listing) {
+      if (commands) return undefined;
+      const read = (path: string): ProgramFile =>
+        shown(path) === listing.name ? listing : readProgramFile(model, path);
+      try {
+        return changedFiles(read, folder, program, change);
+      } catch (error) {
+        if (error instanceof InputError) return undefined;
+        throw error;
+      }
+    },
     listingOptions: { dialect, autostart },
     build(files) {
       if (files) return buildFrom(files);

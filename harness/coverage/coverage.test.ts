@@ -52,18 +52,18 @@ test("Blitz's lines are counted, and the record is the same", () => {
   expect(project.verify({ replay: true }).status).toBe("passed");
 });
 
-test("variants add up, but not controls, nor a variant whose lines have moved", () => {
+test("variants add up, by the lines on disk and less those that they edit, but not controls", () => {
   const yaml = `machine: zx81-16k
 ${STEPS}
 variants:
-  same: { edit: { from: NOT CODE, to: OTHER } }
-  moved: { edit: { from: 60 STOP, to: "# Moved\\n60 STOP" } }
+  rewritten: { edit: { from: "60 STOP\\n70 CLS", to: "60 REM\\n70 STOP" } }
+  moved: { edit: { from: 20 REM, to: "15 CLS\\n20 REM" } }
 controls:
   on: { edit: { from: 60 STOP, to: 60 REM }, fails: { report: 7 } }`;
   const project = projectWith(SINCLAIR, yaml);
   const table = reportCoverage([project.test({ coverage: true })], project.path("out"));
   expect(table).toMatch(/a\.bas +7\/9 +77% +7-9\n/);
   expect(project.read("out/lcov.info")).toMatch(
-    /^TN:\nSF:.*a\.bas\nDA:1,2\nDA:3,2\nDA:4,6\n.*LF:9\nLH:7\nend_of_record\n$/s,
+    /^TN:\nSF:.*a\.bas\nDA:1,3\nDA:3,3\nDA:4,9\n.*LF:9\nLH:7\nend_of_record\n$/s,
   );
 });

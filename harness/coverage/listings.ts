@@ -5,20 +5,29 @@ import type { Model, ProgramFile } from "../../machines/machine.ts";
 import type { LineCount } from "../../machines/outline.ts";
 import { readProgramFile } from "../case/program.ts";
 
-/** The lines that have been edited, by file. A listing whose lines have moved is left out: its numbers would mislead. */
-export function editedLines(model: Model, files: readonly ProgramFile[]): Map<string, number[]> {
-  return new Map(
-    files.flatMap(({ name, content }) => {
-      // A listing that the case's build has made is not on disk.
-      if (typeof content !== "string" || !existsSync(name)) return [];
-      const [ours, stored] = [content.split("\n"), (readProgramFile(model, name).content as string).split("\n")];
-      const edited = ours.flatMap((row, index) => (row === stored[index] ? [] : [index + 1]));
-      return ours.length === stored.length ? [[name, edited]] : [];
-    }),
-  );
+/** The text on disk of each listing, by file. One that the case's build has made is not there. */
+export function listingsOnDisk(model: Model, files: readonly ProgramFile[]): Map<string, string> {
+  const listings = files.filter(({ name, content }) => typeof content === "string" && existsSync(name));
+  return new Map(listings.map(({ name }) => [name, readProgramFile(model, name).content as string]));
+}
+
+/** For each of `ours`, its line on disk. An edited line has none, nor has one between edits that add or remove lines. */
+function linesOnDisk(ours: readonly string[], stored: readonly string[]): (number | undefined)[] {
+  const added = ours.length - stored.length;
+  if (added === 0) return ours.map((row, index) => (row === stored[index] ? index + 1 : undefined));
+  const first = ours.findIndex((row, index) => row !== stored[index]);
+  const unmoved = first < 0 ? ours.length : first;
+  const last = ours.findLastIndex((row, index) => index - added < unmoved || row !== stored[index - added]);
+  return ours.map((_, index) => (index < unmoved ? index + 1 : index > last ? index + 1 - added : undefined));
 }
 
 export function countsOnDisk(model: Model, files: readonly ProgramFile[], counts: readonly LineCount[]): LineCount[] {
-  const comparable = editedLines(model, files);
-  return counts.filter(({ file }) => comparable.has(file));
+  return [...listingsOnDisk(model, files)].flatMap(([file, stored]) => {
+    const ours = files.find(({ name }) => name === file)!.content as string;
+    const lines = linesOnDisk(ours.split("\n"), stored.split("\n"));
+    return counts.flatMap((each) => {
+      const line = each.file === file ? lines[each.line - 1] : undefined;
+      return line === undefined ? [] : [{ ...each, line }];
+    });
+  });
 }

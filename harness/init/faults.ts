@@ -1,6 +1,6 @@
 /** Ways to break a program, the smallest first. `init` tries them, and keeps the first that its case catches. */
 
-import { basename, parse } from "node:path";
+import { parse } from "node:path";
 import type { Model, ProgramFile } from "../../machines/machine.ts";
 
 export type Fault = { readonly name: string } & (
@@ -35,7 +35,7 @@ function editOf({ name, content }: ProgramFile, line: string, from: string, to: 
     [line.trim(), line.trim().replace(from, () => to)],
   ] as const;
   const unique = pairs.find(([text]) => (content as string).split(text).length === 2);
-  return unique ? [{ name: "wrong-word", edit: { file: basename(name), from: unique[0], to: unique[1] } }] : [];
+  return unique ? [{ name: "wrong-word", edit: { file: name, from: unique[0], to: unique[1] } }] : [];
 }
 
 function misspellings(file: ProgramFile, words: readonly string[]): Fault[] {

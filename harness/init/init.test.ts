@@ -31,6 +31,7 @@ test.each([
     "screen: HELLO WORLD\n    id: start\n  - report: 0\n",
     "wrong-word",
   ],
+  ["a.bas", () => '10 PRINT "BALANCE ";-5;TAB 20;-.5;TAB 30;1234\n', { load: "instant" }, "BALANCE -5", "wrong-word"],
   ["a.b81", () => "10 PLOT 5,5\n20 PLOT 9,9\n", {}, "screenshot: start", "line-dropped"],
 ])("the first case for %s passes, and catches its control", async (name, content, flags, steps, control) => {
   const project = await init(name, content(), flags);
@@ -50,6 +51,12 @@ test.skipIf(spawnSync("pasmo").error).each([
   expect(project.read("a.case.yaml")).toContain(step);
   expect(project.read("a.case.yaml")).not.toContain("Bytes");
   expect(project.test().status).toBe("passed");
+});
+
+test("two files of one name are told apart", async () => {
+  const project = new Project({ "x/m.b81": "10 GOSUB 100\n20 STOP", "y/m.b81": '100 PRINT "HELLO"\n110 RETURN' });
+  expect((await project.command(["init", "x/m.b81", "y/m.b81"])).stdout).toContain("catches its control wrong-word");
+  expect((await project.command(["test"])).exitCode).toBe(0);
 });
 
 test("it overwrites neither a case nor a control's file", async () => {

@@ -99,8 +99,12 @@ export async function initCase(paths: readonly string[], flags: InitFlags): Prom
       program: listed(paths),
     };
     const extra = "replacement" in fault ? [fault.replacement] : [];
+    const named = (path: string): string =>
+      paths.filter((each) => basename(each) === basename(path)).length === 1 ? basename(path) : pathFrom(folder, path);
     const change =
-      "edit" in fault ? { edit: fault.edit } : { replace: { [basename(paths[0]!)]: fault.replacement.name } };
+      "edit" in fault
+        ? { edit: { ...fault.edit, file: named(fault.edit.file) } }
+        : { replace: { [named(paths[0]!)]: fault.replacement.name } };
     const draft: Draft = {
       schema: pathFrom(folder, schemaFor(folder)),
       head,

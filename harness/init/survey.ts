@@ -12,8 +12,9 @@ const MOST_PHRASES = 3;
 /** As in `0/1`. */
 const SHORTEST_REPORT = 3;
 
-/** Plain words and numbers, up to a gap or a graphic. */
-const PHRASE = /[A-Za-z\d][A-Za-z\d,.:=!?'-]*(?: [A-Za-z\d][A-Za-z\d,.:=!?'-]*){0,7}/g;
+/** Plain words and numbers, up to a gap or a graphic. A number keeps its sign and its point. */
+const WORD = "(?:-?\\.?\\d|[A-Za-z])[A-Za-z\\d,.:=!?'-]*";
+const PHRASE = new RegExp(`${WORD}(?: ${WORD}){0,7}`, "g");
 
 /** What a Spectrum's ROM prints for each file on a tape. It stays there unless the program clears it. */
 const LOADER_MESSAGE = /^(Program|Bytes|Number array|Character array):( .{0,10}|$)/;
@@ -29,7 +30,10 @@ export interface Survey {
 /** The machine prints its own report, which a `report` step checks better. */
 function phrasesOn(computer: Computer): string[] {
   const rows = computer.text().filter((row) => row.length < SHORTEST_REPORT || !computer.ending?.text.startsWith(row));
-  return rows.flatMap((row) => row.replace(LOADER_MESSAGE, "").match(PHRASE) ?? []);
+  // Part of a number that runs on to the next row would not count as shown.
+  return rows
+    .flatMap((row) => row.replace(LOADER_MESSAGE, "").match(PHRASE) ?? [])
+    .filter((phrase) => computer.shows(phrase));
 }
 
 /** Any ending is something to check, an error included. */

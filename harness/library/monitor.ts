@@ -83,6 +83,7 @@ export function carryOut(
     steps: [{ action, line: 0 }],
     changesProgram: false,
     files: () => [],
+    filesFrom: () => undefined,
     listingOptions: {},
     build: () => program,
   };

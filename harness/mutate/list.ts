@@ -4,7 +4,7 @@ import colours from "picocolors";
 import { listReporter } from "../report/list.ts";
 import { counted, inert } from "../report/text.ts";
 import { SCOPE } from "../version.ts";
-import { isMissed, type MutantResult, type MutationResult, OUTCOMES } from "./results.ts";
+import { isDetected, isMissed, type MutantResult, type MutationResult, OUTCOMES } from "./results.ts";
 
 function diffOf(mutant: MutantResult): string[] {
   const { file, start, outcome, mutator, before, after, notes } = mutant;
@@ -48,7 +48,7 @@ export function mutationList(
     return `${failed.map(listReporter.caseEnded).join("")}\nNothing was mutated, since every case must pass unbroken.\n`;
 
   const isNews = (mutant: MutantResult): boolean =>
-    isMissed(mutant) ? mutant.outcome !== "not covered" : mutant.outcome === "killed" && mutant.notes.length > 0;
+    isMissed(mutant) ? mutant.outcome !== "not covered" : isDetected(mutant) && mutant.notes.length > 0;
   const files = Object.keys(sources).map((file) => {
     const inFile = mutants.filter((mutant) => mutant.file === file);
     return `${inFile.some(isMissed) ? colours.red("✗") : colours.green("✓")} ${inert(file)}: ${tally(inFile)}`;

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { Ajv } from "ajv";
 import { describe, expect, test } from "vitest";
-import { firmware, Project, projectWith, REPOSITORY } from "../../tests/support/project.ts";
+import { COUNTER, firmware, OBSERVER, Project, projectWith, REPOSITORY } from "../../tests/support/project.ts";
 import { loadCase } from "../case/load.ts";
 import { mutate } from "./mutate.ts";
 import { Rig } from "./rig.ts";
@@ -69,11 +69,13 @@ describe.each([
 test("each mutant has its fate", async () => {
   const listing = `
 10 READ a: LET b=a
+# mutate equivalent \`GO SUB 90\` dropped: it does nothing
 20 IF b>a THEN GO SUB 90
 30 POKE 50000,b
 # mutate equivalent \`b>=a\` -> \`b>a\`: wrongly
 40 IF b>=a THEN GO TO 60
 50 GO TO 50
+55 NEXT b
 # mutate ignore: the end
 60 POKE 50001,1: STOP
 90 RETURN
@@ -86,8 +88,10 @@ test("each mutant has its fate", async () => {
     "10 : LET b=a": "killed",
     "10 READ a: REM": "crashed",
     "20 IF b>=a THEN GO SUB 90": "survived",
-    "40 IF b>a THEN GO TO 60": "equivalent",
-    "40 IF b>=a THEN REM": "timed out",
+    "40 IF b>a THEN GO TO 60": "killed",
+    "20 IF b>a THEN REM": "equivalent",
+    "55 REM": "not covered",
+    "40 IF b>=a THEN REM": "killed",
     "50 REM": "not covered",
     "60 POKE 50001,1: REM": "ignored",
     "95 DATA 8": "killed",
@@ -95,8 +99,25 @@ test("each mutant has its fate", async () => {
   const mutant = (after) => result.mutants.find((each) => each.after === after);
   expect(mutant("95 DATA 8").by).toMatchObject({ run: "base", step: "step 2 (expect)", kind: "mismatch" });
   expect(mutant("50 REM").frames).toBe(0);
-  // The step would wait for 1,000.
-  expect(mutant("40 IF b>=a THEN REM").frames).toBeLessThan(110);
+});
+
+test("a slow mutant has all the time that the case allows, and only an observation that never comes is a timeout", async () => {
+  const beeps = projectWith(
+    '20 FOR i=1 TO 4: BEEP .05,i: NEXT i\n30 PRINT "READY";1',
+    "load: instant\nsteps: [screen: READY1]",
+  );
+  expect(fates(await mutateIn(beeps))).toMatchObject({
+    "20 FOR i=1 TO 4: BEEP 1.05,i: NEXT i": "survived",
+    '30 PRINT "READY";2': "killed",
+  });
+  const marked = COUNTER.replace("120 ", "# mutate equivalent `202` -> `203`: wrongly\n120 ");
+  const { mutants } = await mutateIn(
+    projectWith(marked, `load: instant${OBSERVER}steps: [{ sample: { name: s, within: 20 } }, expect: n == 0]`),
+  );
+  expect(mutants.find(({ after }) => after.includes("203"))).toMatchObject({
+    outcome: "timed out",
+    notes: [expect.stringContaining("marked as equivalent")],
+  });
 });
 
 test("a mark that a case refutes is not believed", async () => {
@@ -108,15 +129,32 @@ test("a mark that a case refutes is not believed", async () => {
   });
 });
 
-test("a variant reaches mutants too, except on the line that it edits", async () => {
+test("a variant is made from the mutant, whatever lines it edits or adds", async () => {
   const yaml = `load: instant
 steps: [wait: 5, expect: peek(50000) == v]
 params: { v: 0 }
-variants: { other: { edit: { from: "20 STOP", to: "20 REM" }, params: { v: 9 } } }`;
-  expect(fates(await mutateIn(projectWith("20 STOP\n30 POKE 50000,9", yaml)))).toMatchObject({
-    "20 REM": "killed",
-    "30 POKE 50000,8": "killed",
+variants:
+  other: { edit: { from: "d=2", to: "d=7" }, params: { v: 5 } }
+  longer: { edit: { from: "30 STOP", to: "25 GO TO 40\\n30 STOP" }, params: { v: 9 } }`;
+  const listing = "10 LET d=2: LET b=5\n20 IF d>6 THEN POKE 50000,b\n30 STOP\n40 POKE 50000,9: STOP\n50 CLS";
+  expect(fates(await mutateIn(projectWith(listing, yaml)))).toMatchObject({
+    "10 LET d=2: LET b=6": "killed",
+    "10 LET d=3: LET b=5": "survived",
+    "40 POKE 50000,8: STOP": "killed",
+    "50 REM": "not covered",
   });
+});
+
+test.each([
+  ["a.b81", '10 FOR I=1 TO 0\n20 CLS\n30 NEXT I\n40 PRINT "C 100000"', "30 REM"],
+  ["a.bb2", 'If a=9\nc.l=0\nEndIf\nc=100000\nNPrint "C ",c\nVWait 99', ""],
+])("in %s a line can matter though it never runs", async (name, listing, after) => {
+  const project = new Project({
+    [name]: listing,
+    "a.case.yaml": `program: ${name}\nsteps: [{ screen: { shows: C 100000, within: 30 } }]`,
+  });
+  const { mutants } = await mutateIn(project);
+  expect(mutants.find((each) => each.after === after).outcome).toBe("killed");
 });
 
 test("a picture kills a mutant that draws another, but not one that draws it a little early or late", async () => {

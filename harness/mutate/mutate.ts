@@ -6,7 +6,7 @@ import { ProgressLine } from "../report/progress.ts";
 import type { CaseResult } from "../report/results.ts";
 import type { Crew } from "../run/crew.ts";
 import type { Options } from "../run/task.ts";
-import { type Fate, isDetected, type MutantResult, type MutationResult, scoreOf } from "./results.ts";
+import { type Fate, isDetected, type Mutant, type MutantResult, type MutationResult, scoreOf } from "./results.ts";
 import type { Prospect, Survey, SurveyedRun } from "./survey.ts";
 import type { Trial } from "./trial.ts";
 
@@ -23,11 +23,11 @@ interface Docket extends Prospect {
 
 const isClosed = ({ trials }: Docket): boolean => trials.some(({ fate }) => isDetected(fate));
 
-function reaches({ listings }: SurveyedRun, { mutant: { file, start, end }, isDeclared }: Prospect): boolean {
-  const listing = listings.get(file);
-  if (!listing || listing.edited.some((line) => line >= start.line && line <= end.line)) return false;
-  return isDeclared || !listing.unreached.has(start.line);
-}
+const startsLine = ({ listings }: SurveyedRun, { file, start }: Mutant): boolean =>
+  listings.get(file)?.unreached.has(start.line) === false;
+
+const reaches = (run: SurveyedRun, { mutant, isDeclared }: Prospect): boolean =>
+  isDeclared ? run.listings.has(mutant.file) : startsLine(run, mutant);
 
 /** Where its runs disagree, the first of these that any gave is a mutant's fate. */
 const PRECEDENCE: readonly Fate["outcome"][] = [
@@ -37,15 +37,18 @@ const PRECEDENCE: readonly Fate["outcome"][] = [
   "survived",
   "equivalent",
   "unbuildable",
+  "not covered",
 ];
 
-function resultOf({ mutant, exclusion, trials }: Docket): MutantResult {
+function resultOf({ mutant, exclusion, trials }: Docket, runs: readonly SurveyedRun[]): MutantResult {
   const rank = ({ outcome }: Fate): number => PRECEDENCE.indexOf(outcome);
+  const isCovered = runs.some((run) => startsLine(run, mutant));
   const [found = { outcome: "not covered" } as const] = trials
     .map(({ fate }) => fate)
+    .filter(({ outcome }) => isCovered || outcome !== "survived")
     .sort((a, b) => rank(a) - rank(b));
   const notes = isDetected(found) ? [] : trials.flatMap((trial) => trial.notes);
-  const isRefuted = exclusion !== undefined && found.outcome === "killed";
+  const isRefuted = exclusion !== undefined && isDetected(found);
   if (isRefuted) notes.push("it is marked as equivalent, but a case tells it from the unbroken program");
   const frames = trials.reduce((sum, trial) => sum + trial.frames, 0);
   return { ...mutant, ...(isRefuted ? found : (exclusion ?? found)), frames, notes };
@@ -141,7 +144,7 @@ export async function mutate(
   const mutants = files.flatMap((file) =>
     dockets
       .filter(({ mutant }) => mutant.file === file)
-      .map(resultOf)
+      .map((docket) => resultOf(docket, runs))
       .sort((a, b) => a.start.line - b.start.line),
   );
   const score = scoreOf(mutants);

@@ -3,6 +3,7 @@
 import type { Machine, Program, ProgramFile, Reloader } from "../../machines/machine.ts";
 import type { LineCount } from "../../machines/outline.ts";
 import type { Plan } from "../case/plan.ts";
+import { listingsOnDisk } from "../coverage/listings.ts";
 import type { ExpectedPictures } from "../judge/hearing.ts";
 import { type Judgement, judge } from "../judge/judge.ts";
 import { Oracles } from "../judge/oracle.ts";
@@ -11,10 +12,14 @@ import { LiveWitness } from "../run/live.ts";
 import type { Origin } from "../run/reference.ts";
 import type { Host, Options } from "../run/task.ts";
 import { snapshots } from "../snapshots.ts";
+import { mutated } from "./mutators.ts";
+import type { Mutant } from "./results.ts";
 
 export class Rig {
   readonly plan: Plan;
   readonly files: readonly ProgramFile[];
+  /** The listings as they are on disk, which is what mutants are made from. */
+  readonly stored: ReadonlyMap<string, string>;
   readonly unbroken: Program;
   readonly start: Reloader;
   /** A mutant has the symbols and labels of the unbroken program. */
@@ -27,13 +32,23 @@ export class Rig {
     chooseFastPaths();
     this.plan = { ...plan, table: table && { ...table, forMutants: true } };
     this.files = plan.files();
+    this.stored = listingsOnDisk(model, this.files);
     this.unbroken = plan.build();
     this.origin = { program: this.unbroken, start: (program) => model.start(firmware, program, snapshots) };
     const reloader = reloads ? model.reloader?.(firmware, this.unbroken, snapshots) : undefined;
     this.start = reloader ?? this.origin.start;
   }
 
-  /** Past `frameLimit` it throws. So may `onFrame`, which is called after each frame. */
+  /** The run's files, as `test` would find them with the mutant on disk. Nothing if a variant's edit cannot then be made. */
+  filesWith(mutant: Mutant): ProgramFile[] | undefined {
+    const { file: name } = mutant;
+    const stored = this.stored.get(name)!;
+    const listing = { name, content: mutated(stored, mutant) };
+    const index = this.files.findIndex((file) => file.name === name && file.content === stored);
+    return index < 0 ? this.plan.filesFrom(listing) : this.files.with(index, listing);
+  }
+
+  /** Past `frameLimit` it throws. `onFrame` is called after each frame. */
   judge(
     machine: Machine,
     pictures: ExpectedPictures,

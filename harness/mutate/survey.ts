@@ -4,7 +4,7 @@ import { InputError } from "../../machines/machine.ts";
 import type { Outline } from "../../machines/outline.ts";
 import { loadCase } from "../case/load.ts";
 import { type Plan, runLabel } from "../case/plan.ts";
-import { editedLines } from "../coverage/listings.ts";
+import { countsOnDisk } from "../coverage/listings.ts";
 import { isUsersError } from "../files.ts";
 import type { CaseResult } from "../report/results.ts";
 import { examineCase } from "../run/examine.ts";
@@ -33,8 +33,8 @@ export interface Run {
 }
 
 export interface SurveyedRun extends Run {
-  /** By listing: the lines that a variant has edited, and those with code that never ran. */
-  readonly listings: ReadonlyMap<string, { readonly edited: readonly number[]; readonly unreached: Set<number> }>;
+  /** By listing: whether a variant has edited it, and its lines on disk with code that never ran. */
+  readonly listings: ReadonlyMap<string, { readonly isEdited: boolean; readonly unreached: Set<number> }>;
 }
 
 export interface Survey {
@@ -62,10 +62,14 @@ function surveyRun(path: string, plan: Plan, options: Options, host: Host): Surv
     const rig = new Rig(plan, reloads, options, host);
     const { judgement, counts } = rig.reference(options.maxFrames, host);
     if (judgement.failure) continue;
+    const neverRun = countsOnDisk(plan.model, rig.files, counts).filter(({ count }) => count === 0);
     const listings = new Map(
-      [...editedLines(plan.model, rig.files)].map(([file, edited]) => {
-        const unreached = counts.filter((each) => each.file === file && each.count === 0).map(({ line }) => line);
-        return [file, { edited, unreached: new Set(unreached) }];
+      [...rig.stored].map(([file, text]) => {
+        const isEdited = !rig.files.some(({ name, content }) => name === file && content === text);
+        return [
+          file,
+          { isEdited, unreached: new Set(neverRun.filter((each) => each.file === file).map(({ line }) => line)) },
+        ];
       }),
     );
     const { steps, ending } = judgement;
@@ -88,7 +92,7 @@ export function surveyCase(path: string, options: Options, host: Host): Survey |
       const run = surveyRun(path, plan, options, host);
       runs.push(run);
       for (const { name, content } of files) {
-        if (typeof content === "string" && run.listings.get(name)?.edited.length === 0 && !listings.has(name))
+        if (typeof content === "string" && run.listings.get(name)?.isEdited === false && !listings.has(name))
           listings.set(name, { text: content, prospects: prospectsIn(outline, name, content) });
       }
     }

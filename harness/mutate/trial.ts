@@ -1,11 +1,10 @@
 /** A worker's job: one mutant in one run. */
 
-import { InputError, type Program, type ProgramFile } from "../../machines/machine.ts";
+import { InputError, type Program } from "../../machines/machine.ts";
 import { loadCase } from "../case/load.ts";
 import { runLabel } from "../case/plan.ts";
 import type { Rgba } from "../evidence/pictures.ts";
 import { shown } from "../files.ts";
-import { Failure } from "../judge/failure.ts";
 import type { ExpectedPictures } from "../judge/hearing.ts";
 import { type Judgement, judge } from "../judge/judge.ts";
 import { Oracles } from "../judge/oracle.ts";
@@ -13,13 +12,9 @@ import { describeStep } from "../judge/outcome.ts";
 import { describeEvent } from "../report/events.ts";
 import { LiveWitness } from "../run/live.ts";
 import type { Host, Options } from "../run/task.ts";
-import { mutated } from "./mutators.ts";
 import type { Detection, Fate, Mutant } from "./results.ts";
 import { Rig } from "./rig.ts";
 import type { Run } from "./survey.ts";
-
-/** A mutant that is slower than this has hung. */
-const mostFramesAfter = (unbroken: number): number => Math.ceil(1.5 * unbroken) + 100;
 
 /** How far from its screenshot a mutant may show the right picture. It is enough for either phase of a slow blink. */
 const PICTURE_SLACK_FRAMES = 16;
@@ -43,21 +38,21 @@ export class Trials {
   ) {
     const plan = loadCase(run.path, options.maxFrames).plans.find((each) => runLabel(each) === run.label)!;
     this.rig = new Rig(plan, run.reloads, options, host);
-    this.frameLimit = mostFramesAfter(run.frames);
+    this.frameLimit = options.maxFrames;
     // Retained pictures were taken after another way of loading.
     if (plan.steps.some(({ action }) => action.do === "screenshot"))
       this.pictures = this.rig.reference(this.frameLimit, host).judgement.pictures;
   }
 
   try(mutant: Mutant, host: Host): Trial {
-    const { plan, files, unbroken } = this.rig;
+    const { plan, unbroken } = this.rig;
     const notes: string[] = [];
     this.frames = 0;
     const ended = (fate: Fate): Trial => ({ fate, frames: this.frames, notes });
-    const listing = (file: ProgramFile): ProgramFile =>
-      file.name === mutant.file ? { ...file, content: mutated(file.content as string, mutant) } : file;
+    const files = this.rig.filesWith(mutant);
+    if (!files) return ended({ outcome: "not covered" });
     try {
-      const program = plan.build(files.map(listing));
+      const program = plan.build(files);
       if (Buffer.compare(program.image, unbroken.image) === 0)
         return ended({ outcome: "equivalent", reason: "it builds to the same bytes" });
       return ended(this.fateOf(program, this.judge(program, host, notes)));
@@ -91,14 +86,7 @@ export class Trials {
     const excused = new Set<string>();
     const pictures: ExpectedPictures = (name) => (excused.has(name) ? "any" : this.pictures?.get(name));
     for (;;) {
-      const judgement = this.rig.judge(this.rig.start(program), pictures, Infinity, host, (frame) => {
-        this.frames++;
-        if (frame > this.frameLimit)
-          throw new Failure(
-            "timeout",
-            `it ran past ${this.frameLimit} frames, where the unbroken program took ${this.run.frames}`,
-          );
-      });
+      const judgement = this.rig.judge(this.rig.start(program), pictures, this.frameLimit, host, () => this.frames++);
       const name = judgement.failure?.particulars.pictures?.name;
       if (name === undefined || excused.has(name) || !this.showsNearby(program, judgement, pictures, host))
         return judgement;
@@ -125,7 +113,7 @@ export class Trials {
     };
 
     let found = false;
-    this.rig.judge(machine, pictures, Infinity, host, (frame) => {
+    this.rig.judge(machine, pictures, this.frameLimit, host, (frame) => {
       this.frames++;
       found ||= frame >= failedAt - PICTURE_SLACK_FRAMES && isShown();
     });

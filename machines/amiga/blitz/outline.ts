@@ -10,6 +10,8 @@ const RADIXES: Readonly<Record<string, number>> = { $: 16, "%": 2 };
 const CALLS = ["gosub", "call"];
 const DROPPABLE = [...CALLS, "assign", "exchange", "read", "restore", "goto", "return", "pop", "leave", "command"];
 const DECLARATIONS = ["constant", "data", "newtype"];
+/** As in `score.l`, which holds for every later use of the name. */
+const GIVES_A_TYPE = /[a-z]\w*\.[a-z]/i;
 
 const endOf = ({ column, text }: Token): number => column! + text.length;
 
@@ -35,9 +37,9 @@ function spansOf({ kind, first, last }: Note, row: string, tokens: readonly Toke
   if (!DROPPABLE.includes(kind)) return [];
   const before = tokens[tokens.indexOf(first) - 1];
   const isAfterIf = tokens.slice(0, tokens.indexOf(first)).some(({ key }) => key === "if");
-  return [
-    { ...place, role: CALLS.includes(kind) ? "call" : "statement", without: isAfterIf ? placeholder(before) : "" },
-  ];
+  const without = isAfterIf ? placeholder(before) : "";
+  const droppable: Span = { ...place, role: CALLS.includes(kind) ? "call" : "statement", without };
+  return GIVES_A_TYPE.test(text) ? [droppable, { ...place, role: "declaration" }] : [droppable];
 }
 
 /** The tokens of a line share one `source`. */

@@ -37,7 +37,9 @@ function spansOf({ kind, name, start, end }: Note, { written: { statements }, no
       if (PASSIVE_COMMANDS.includes(name)) return [{ ...place, role: "declaration" }];
       // An empty statement keeps the numbers of those after it, which a report shows.
       const without = end === statements.length ? "REM" : "";
-      return [{ ...place, role: CALLS.includes(name) ? "call" : "statement", without }];
+      const droppable: Span = { ...place, role: CALLS.includes(name) ? "call" : "statement", without };
+      // A FOR with nothing to count looks for its NEXT, and does not run it.
+      return name === "NEXT" ? [droppable, { ...place, role: "declaration" }] : [droppable];
     }
   }
 }
