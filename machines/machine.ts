@@ -204,6 +204,8 @@ export interface Model {
   readonly textRows: number;
   /** Matches a character that `readText` gives for a drawing. Absent where a drawing is read as blank. */
   readonly drawingMark?: RegExp;
+  /** Matches a row of the screen that starts a listed line, where the ROM lists programs and prints their reports. */
+  readonly listingMark?: RegExp;
   readonly keyboard: Keyboard;
   readonly listingExtensions: readonly string[];
   /** Set where a comment is no part of the program. A byte that is not UTF-8 then comes to `build`, as U+FFFD. */

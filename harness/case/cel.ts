@@ -53,6 +53,11 @@ function createEnvironment(): Environment {
       environment.registerOperator(`${operands}: double`, (a, b) => work(Number(a), Number(b)));
     }
   }
+  // CEL has a list differ from every number, so `vars.A != 0` would hold for any array.
+  for (const scalar of ["int", "double", "string"])
+    environment.registerOperator(`list == ${scalar}`, () => {
+      throw new Unanswerable('it compares a whole array with one value. Name an element, as in vars["A(1)"]');
+    });
   environment.registerOperator("double == int", (a, b) => a === Number(b));
   return environment;
 }

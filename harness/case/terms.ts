@@ -84,14 +84,19 @@ export function resolveTerm(node: ASTNode, scope: Scope): Term | undefined {
   return node.args === "tstates" ? { kind: "tstates" } : undefined;
 }
 
+const SORTS: Readonly<Record<string, string>> = { string: "text", boolean: "true or false" };
+
+/** What one side of a comparison is, if that is plain before it is worked out. */
+function sortOf(side: ASTNode, scope: Scope): string | undefined {
+  const term = side.op === "value" ? ({ kind: "param", value: side.args } as const) : resolveTerm(side, scope);
+  if (!term) return undefined;
+  if (term.kind === "param") return SORTS[typeof term.value] ?? "a number";
+  return term.kind === "variable" && term.name.includes("$") ? "text" : "a number";
+}
+
 /** A variable's type is not known to CEL, to which a number simply differs from every string. */
 export function refuseMixedComparison(node: ASTNode, scope: Scope): void {
   if (node.op !== "==" && node.op !== "!=") return;
-  const isText = (side: ASTNode): boolean | undefined => {
-    if (side.op === "value") return typeof side.args === "string";
-    const term = resolveTerm(side, scope);
-    return term?.kind === "variable" ? term.name.includes("$") : undefined;
-  };
-  const [left, right] = node.args.map(isText);
-  if (left !== undefined && right === !left) throw new InputError("it compares text with a number");
+  const [left, right] = node.args.map((side) => sortOf(side, scope));
+  if (left && right && left !== right) throw new InputError(`it compares ${left} with ${right}`);
 }

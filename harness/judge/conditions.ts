@@ -14,13 +14,13 @@ interface Look {
   readonly lookup: Lookup;
 }
 
-/** With `patient`, a variable that does not exist yet makes the condition false and not an error. */
-function holds(condition: Condition, lookup: Lookup, patient = false): boolean {
+/** A variable that does not exist is an error, unless `whenAbsent` answers for it. */
+function holds(condition: Condition, lookup: Lookup, whenAbsent?: (absence: string) => boolean): boolean {
   try {
     return condition.holds(lookup);
   } catch (error) {
     if (!(error instanceof Unanswerable)) throw error;
-    if (patient && error.missingVariable) return false;
+    if (whenAbsent && error.missingVariable) return whenAbsent(error.message);
     throw new Failure("error", `\`${condition.source}\` cannot be worked out: ${error.message}`);
   }
 }
@@ -62,6 +62,9 @@ export function judgeUntil(hearing: Hearing, condition: Condition, after: number
   const { entry } = hearing;
   const deadline = entry.from + within;
   const quoted = `\`${condition.source}\``;
+  const neverCame = (absence: string): never => {
+    throw new Failure("unmet", `${quoted} was still waiting after ${within} frames: ${absence}`);
+  };
   for (;;) {
     const { sample, lookup } = nextLook(hearing, condition, deadline);
     entry.samples = entry.samples!.slice(-2);
@@ -70,7 +73,7 @@ export function judgeUntil(hearing: Hearing, condition: Condition, after: number
       throw new Failure("timeout", `no observation completed within ${within} frames: the first took ${elapsed}`);
     }
     // A sample past the deadline cannot pass. It shows that the guest was alive, so that the wait was not a hang.
-    const held = holds(condition, lookup, elapsed < within);
+    const held = holds(condition, lookup, elapsed < within ? () => false : neverCame);
     if (held && elapsed >= after && elapsed <= within) return;
     if (held) {
       const [kind, when] = elapsed < after ? (["mismatch", "early"] as const) : (["unmet", "late"] as const);

@@ -154,7 +154,7 @@ describe("until and always", () => {
     expect(verdict(listing, steps("until: vars.a == 1", "always: { that: peek(40000) == 0, for: 50 }"))).toMatchObject(
       failure("mismatch"),
     );
-    expect(verdict(listing, steps("until: vars.b == 1"))).toMatchObject(failure("error", "vars.b does not exist"));
+    expect(verdict(listing, steps("until: vars.b == 1"))).toMatchObject(failure("unmet", "vars.b does not exist"));
   });
 });
 
@@ -496,4 +496,15 @@ test("a case that checks nothing fails", () => {
     status: "failed",
     problems: [expect.stringContaining("checks nothing")],
   });
+});
+
+test.each([
+  ['vars["k$"] != five', "compares text with a number"],
+  ["vars.n != thousand", "compares a number with text"],
+  ["vars.a != 0", "a whole array"],
+  ["0.5 != vars.a", "a whole array"],
+])("%s does not hold merely because its sides are of two kinds", (expression, complaint) => {
+  const yaml = `params: { five: 5, thousand: 1e3 }\nsteps: [wait: 5, expect: '${expression}']`;
+  const found = verdict('10 LET k$="5": LET n=1000: DIM a(2)', yaml);
+  expect(found.message ?? found).toContain(complaint);
 });

@@ -4,6 +4,7 @@ import type { Model, Report } from "../../machines/machine.ts";
 import type { Action, ActionOf, ExpectedReport, Plan } from "../case/plan.ts";
 import type { TimedEvent } from "../evidence/format.ts";
 import { describeCrash, isFault } from "../report/events.ts";
+import type { Aftermath } from "./aftermath.ts";
 import { Failure } from "./failure.ts";
 
 type TimedReport = TimedEvent & Report;
@@ -27,12 +28,16 @@ export class ReportKeeper {
   unclaimed: TimedReport | undefined;
   /** The guest's last report, which may explain a later failure. */
   ending: TimedReport | undefined;
-  /** A return to the shell that no `exits` has claimed. */
-  private unexpectedExit: TimedReport | undefined;
+  /** Whether a step has claimed that. */
+  private endingIsClaimed = false;
   private index = 0;
   private firstClaimant = 0;
 
   constructor(private readonly plan: Plan) {}
+
+  get aftermath(): Aftermath | undefined {
+    return this.ending && { report: this.ending, expected: this.endingIsClaimed };
+  }
 
   beginStep(index: number): void {
     this.index = index;
@@ -48,13 +53,13 @@ export class ReportKeeper {
     if (this.isError(event) && !(claimant && reportMatches(claimant, event))) throw this.stoppedWith(event, claimant);
     this.unclaimed = event;
     this.ending = event;
-    if (!this.plan.model.reportCodes) this.unexpectedExit = event;
+    this.endingIsClaimed = false;
   }
 
   /** A key would go to the shell, whose echo could then pass for the program's. */
   keyGoesDown(): void {
-    const event = this.unexpectedExit;
-    if (!event) return;
+    const event = this.ending;
+    if (!event || this.endingIsClaimed || this.plan.model.reportCodes) return;
     throw new Failure("report", `the program had already exited, at frame ${event.frame}, when a key was pressed`, {
       event,
       details: ["To type into the shell, put an `exits` step first."],
@@ -64,7 +69,7 @@ export class ReportKeeper {
   claim(): TimedReport | undefined {
     const report = this.unclaimed;
     this.unclaimed = undefined;
-    this.unexpectedExit = undefined;
+    this.endingIsClaimed = true;
     this.firstClaimant = this.index + 1;
     return report;
   }

@@ -98,3 +98,24 @@ describe("words are not absent because they cannot be read", () => {
     ]);
   });
 });
+
+describe("what the ROM prints once a program has ended is not the program's", () => {
+  const GUESS = '10 INPUT G\n20 IF G=7 THEN PRINT "YOU WIN"\n30 PRINT "WRONG"';
+
+  test.each(["a.bas", "a.b81"])("the listing of %s", (name) => {
+    const guesses = (between) =>
+      `type: "3\\n", screen: WRONG, ${between} press: ENTER, screen: { shows: YOU WIN, within: 99 }`;
+    expect(outcomeOf(name, GUESS, guesses("wait: 9,"))).toContain("had only the listing");
+    expect(outcomeOf(name, GUESS, guesses("report: 0,"))).toBe("passed");
+    expect(outcomeOf(name, "10 REM MINE\n20 LIST", "wait: 50, screen: MINE")).toBe("passed");
+  });
+
+  test.each([
+    ["a.bas", "0 OK"],
+    ["a.b81", "0/20"],
+  ])("the report of %s, unless it is asked for", (name, report) => {
+    const after = (screen) => outcomeOf(name, "20 PRINT 30", `report: 0, screen: { ${screen}, within: 5 }`);
+    expect(after("shows: 20")).toContain("did not show");
+    expect([`shows: ${report}`, "shows: 20, row: 23", "shows: 30"].map(after)).toEqual(["passed", "passed", "passed"]);
+  });
+});

@@ -1,9 +1,11 @@
 /** The steps that judge the screen: its words, and its pixels. */
 
+import type { Model } from "../../machines/machine.ts";
 import type { ActionOf } from "../case/plan.ts";
 import { describeDifference, pixelHash, type Rgba } from "../evidence/pictures.ts";
 import { sha256 } from "../files.ts";
 import { RasterView, type View } from "../observe/view.ts";
+import { type Aftermath, isStrayListing, withoutReport } from "./aftermath.ts";
 import { asFailure, Failure } from "./failure.ts";
 import type { Hearing } from "./hearing.ts";
 import { judgePixels } from "./pixels.ts";
@@ -11,6 +13,8 @@ import { wholeWords } from "./words.ts";
 
 /** In frames. It is longer than a slow redraw, and than the dark half of a blink. */
 const DEFAULT_GONE_FOR = 50;
+
+const STRAY_LISTING = "had only the listing of the program, which had ended,";
 
 function withWholeNumbers(text: string, row: number, rows: readonly string[]): string {
   const before = /^\d/.test(text) ? /\d*$/.exec(rows[row - 1] ?? "")![0] : "";
@@ -27,8 +31,16 @@ function isOn(words: string, lines: readonly string[], rows: readonly string[], 
 const hasWords = (view: View, words: string, row?: number): boolean => isOn(words, view.rows(), view.rows(), row);
 
 /** A number may run on too, and half of one is not shown. */
-export const isShown = (words: string, rows: readonly string[], row: number | undefined): boolean =>
-  isOn(words, rows.map(withWholeNumbers), rows, row);
+export function isShown(
+  model: Model,
+  view: View,
+  aftermath: Aftermath | undefined,
+  words: string,
+  row: number | undefined,
+): boolean {
+  const rows = row === undefined ? withoutReport(model, view.rows(), aftermath, words) : view.rows();
+  return isOn(words, rows.map(withWholeNumbers), rows, row) && !isStrayListing(model, view.rows(), aftermath);
+}
 
 /** A program's own font can give these the shapes of digits, and they are then read as those. */
 const AS_DIGITS: Readonly<Record<string, string>> = { O: "0", I: "1", l: "1", S: "5" };
@@ -45,12 +57,14 @@ function areLegible({ plan, entry, journal }: Hearing, words: string, row: numbe
 }
 
 export function judgeScreen(hearing: Hearing, action: ActionOf<"screen">): void {
-  const { witness, entry } = hearing;
+  const { witness, entry, reports } = hearing;
+  const { model } = hearing.plan;
   const { shows, hides, row, within, for: frames = DEFAULT_GONE_FOR } = action;
   const limit = entry.from + within;
   const relapse = hides === undefined ? undefined : { frames, isIn: (view: View) => hasWords(view, hides, row) };
   const complaint = (view: View): string | undefined => {
-    if (shows !== undefined && !isShown(shows, view.rows(), row)) return `did not show "${shows}"`;
+    if (isStrayListing(model, view.rows(), reports.aftermath)) return STRAY_LISTING;
+    if (shows !== undefined && !isShown(model, view, reports.aftermath, shows, row)) return `did not show "${shows}"`;
     if (hides !== undefined && !view.hasPicture) return `had no picture, to show that "${hides}" had gone,`;
     return relapse?.isIn(view) ? `still showed "${hides}"` : undefined;
   };
@@ -66,7 +80,8 @@ export function judgeScreen(hearing: Hearing, action: ActionOf<"screen">): void 
     });
   }
   const unmet = complaint(view);
-  if (unmet) throw new Failure("unmet", `${where} ${unmet} after ${within} frames`);
+  const details = unmet === STRAY_LISTING ? ["To type at the editor, put a `report` step first"] : [];
+  if (unmet) throw new Failure("unmet", `${where} ${unmet} after ${within} frames`, { details });
   if (hides !== undefined && shows === undefined && !areLegible(hearing, hides, row)) {
     throw new Failure(
       "error",

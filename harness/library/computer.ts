@@ -18,6 +18,7 @@ import type { TimedEvent } from "../evidence/format.ts";
 import type { Rgba } from "../evidence/pictures.ts";
 import { encodePng } from "../evidence/png.ts";
 import { writeOutput } from "../files.ts";
+import type { Aftermath } from "../judge/aftermath.ts";
 import type { Entry } from "../judge/hearing.ts";
 import { isShown } from "../judge/screen.ts";
 import { outsideRam } from "../observe/location.ts";
@@ -62,6 +63,7 @@ interface Moment {
   frame: number;
   keysDown: readonly string[];
   ending?: Ending;
+  aftermath?: Aftermath;
   tstates?: number;
 }
 
@@ -128,6 +130,7 @@ export class Computer {
     const { ending } = this;
     if (!ending) throw this.error(`the program had not ended after ${within} frames`);
     while (this.frame < ending.frame + this.model.reportFrames) this.runFrame();
+    this.now.aftermath &&= { ...this.now.aftermath, expected: true };
     return ending;
   }
 
@@ -284,6 +287,7 @@ export class Computer {
   }
 
   private noteEnding(event: TimedEvent): Ending {
+    if (event.kind === "report") this.now.aftermath = { report: event, expected: false };
     this.now.ending = { ...event, text: describeEvent(this.model, this.program, event) };
     return this.now.ending;
   }
@@ -344,7 +348,7 @@ export class Computer {
     if (!requireText("the words", words).trim()) throw new InputError("there are no words to look for.");
     if (row !== undefined) requireWhole("the row", row, 0, this.model.textRows - 1);
     this.model.checkReadable(words);
-    return isShown(words, view.rows(), row);
+    return isShown(this.model, view, this.now.aftermath, words, row);
   }
 
   private located(address: number | undefined, what: string): number {

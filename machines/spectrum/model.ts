@@ -8,6 +8,7 @@ import {
   type Target,
 } from "../sinclair/basic/listing.ts";
 import { outline } from "../sinclair/basic/outline.ts";
+import { listingMarkOf } from "../sinclair/basic/statements.ts";
 import { REGISTERS } from "../sinclair/monitor/registers.ts";
 import { DRAWING_MARK } from "../sinclair/shapes.ts";
 import { BANK_REGIONS } from "./banks.ts";
@@ -68,6 +69,7 @@ const spectrumWith = (hardware: Hardware, fittings: Fittings): Model => ({
   readings: Object.keys(readingsOf(hardware)),
   textRows: TEXT_ROWS,
   drawingMark: DRAWING_MARK,
+  listingMark: listingMarkOf(targetOf(hardware).language),
   keyboard: { hold: HOLD_FRAMES, gap: GAP_FRAMES, chord: (name) => chordWith(fittings.joystick, name), checkTypeable },
   listingExtensions: [".bas", ".txt"],
   mediaExtensions: MEDIA_EXTENSIONS,

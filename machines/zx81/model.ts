@@ -8,6 +8,7 @@ import {
   startLine,
 } from "../sinclair/basic/listing.ts";
 import { outline } from "../sinclair/basic/outline.ts";
+import { listingMarkOf } from "../sinclair/basic/statements.ts";
 import { REGISTERS } from "../sinclair/monitor/registers.ts";
 import { DRAWING_MARK } from "../sinclair/shapes.ts";
 import { charactersOf } from "./basic/characters.ts";
@@ -94,6 +95,7 @@ function model(name: string, fittings: Fittings): Model {
     paper: PAPER,
     textRows: TEXT_ROWS,
     drawingMark: DRAWING_MARK,
+    listingMark: listingMarkOf(target.language),
     keyboard: { hold: HOLD_FRAMES, gap: GAP_FRAMES, chord: (key) => KEYBOARD.chord(key), checkTypeable },
     listingExtensions: [".bas", ".txt", ".b81"],
     mediaExtensions: [".p", ".81", ".p81"],
