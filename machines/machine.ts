@@ -54,6 +54,8 @@ export interface Program {
   readonly symbols?: readonly string[];
   /** Those of them that an assembler's symbol file fixes. */
   readonly addresses?: ReadonlyMap<string, number>;
+  /** Set where the machine knows variables and banks only from a listing that we compile, and this is not one. */
+  readonly hidesVariables?: boolean;
   /** The line that each label of the listings stands for. */
   readonly labels?: ReadonlyMap<string, number>;
   /** For a program that we compiled: by what, and the source without anything that cannot change its meaning. */
@@ -138,6 +140,8 @@ export interface Machine<Snapshot = unknown> {
   runFrame(): GuestEvent | undefined;
   /** At frame 0: how a program that started a little early has already ended. The first frame will tell of it. */
   readonly untold?: GuestEvent;
+  /** Whether the program has met an error and is still tidying up. A frame will soon tell of it. */
+  isFailing?(): boolean;
   read(address: number, length: number): Uint8Array;
   /** One of `Model.ram` in place, for a quick search, where the machine keeps each word's bytes exchanged. */
   swappedRam?(region: Region): Uint8Array;

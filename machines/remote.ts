@@ -49,6 +49,7 @@ export type RemoteMachine = Pick<
   Machine,
   | "runFrame"
   | "untold"
+  | "isFailing"
   | "read"
   | "write"
   | "holdKeys"

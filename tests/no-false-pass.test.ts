@@ -1,6 +1,6 @@
 /** Cases that look as if they hold, and must not. */
 
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { bootableDisk } from "../machines/amiga/media/ofs.ts";
 import { spectrum48k } from "../machines/spectrum/model.ts";
 import { Project, projectWith } from "./support/project.ts";
@@ -69,3 +69,32 @@ test("a variant that edits only a listing's comment is not a second program", ()
   const { status, runs } = projectWith("# speed 1\n10 LET s=1", yaml).test();
   expect([status, runs[1].finding.message]).toEqual(["failed", expect.stringContaining("the same, byte for byte")]);
 });
+
+describe("a Blitz error fails the case", () => {
+  const projectOf = (listing, steps, more = "") =>
+    new Project({ "a.bb2": `Dim a(3)\n${listing}`, "a.case.yaml": `program: a.bb2\nsteps: [${steps}]\n${more}` });
+  const atLine = (line) => ({ message: expect.stringContaining("array index out of bounds"), source: { line } });
+
+  test("though the last step ends while it closes its window", () => {
+    const listing = 'WbToScreen 0:Window 0,0,20,400,150,$1000,"",1,2\nWhile Inkey$="":VWait:Wend\ni=3:a(i)=1:VWait 999';
+    const steps = "wait: 100, down: SPACE, until: vars.i > 2";
+    const control = "controls: { c: { edit: { from: i=3, to: i=4 }, fails: { exits: 20 } } }";
+    const project = projectOf(listing, steps, control);
+    expect(project.test({ update: true }).runs[1]).toMatchObject({ outcome: "caught", finding: atLine(4) });
+    expect([project.verify().status, project.verify({ replay: true }).status]).toEqual(["passed", "passed"]);
+  });
+
+  test("though it came in an interrupt while the program waits for input, and it is told only once", () => {
+    const listing = "SetInt 5\nn.w+1:If n>30 Then a(n)=1\nEnd SetInt\nk$=Edit$(10)";
+    expect(projectOf(listing, "wait: 200, expect: vars.n > 30").test().runs[0].finding).toMatchObject(atLine(3));
+    expect(projectOf(listing, 'exits: 20, type: "a\\n", screen: array index, wait: 20').test().status).toBe("passed");
+  });
+});
+
+test.each(["steps: [expect: vars.a == 0]", "steps: [poke: { at: { bank: 0 }, bytes: [1] }, exits: 0]"])(
+  "%s is refused for an Amiga program that is not a Blitz listing",
+  (steps) => {
+    const { problems } = new Project({ "a.s": " rts", "a.case.yaml": `program: a.s\n${steps}` }).test();
+    expect(problems[0]).toContain("known only where the program is a Blitz listing");
+  },
+);

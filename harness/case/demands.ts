@@ -22,9 +22,20 @@ function requireLine({ lines, labels = new Map() }: Program, line: string, where
   throw new InputError(`${where}: the program has no ${/^\d+$/.test(line) ? "line " : "label @"}${line}.`);
 }
 
-/** Refuses an action that names a symbol, a line or a label which the program lacks. */
+const isBank = (at: unknown): boolean => typeof at === "object" && at !== null && "bank" in at;
+
+function requireVariables({ hidesVariables }: Program, where: string): void {
+  if (hidesVariables)
+    throw new InputError(
+      `${where}: variables and banks are known only where the program is a Blitz listing. Use a symbol or \`scan\`.`,
+    );
+}
+
+/** Refuses an action that names a symbol, a variable, a bank, a line or a label which the program lacks. */
 export function checkNames(program: Program, action: Action, where: string): void {
   for (const name of symbolsOf(action)) requireSymbol(program, name, where);
+  if (("at" in action && isBank(action.at)) || ("that" in action && action.that.readsVariables))
+    requireVariables(program, where);
   if (action.do === "gosub") requireLine(program, action.line, where);
 }
 
@@ -52,8 +63,10 @@ export function checkProgram(theCase: Case, plan: Plan, program: Program): void 
     throw new InputError(
       `${shown(path)}:${exits.line}: a disk has no return code. Give the executable as the program.`,
     );
-  for (const block of [observer, table?.input])
-    for (const name of symbolsAt(block?.at)) requireSymbol(program, name, `${shown(path)}:${block!.line}`);
+  for (const { at, line } of [observer, table?.input].flatMap((block) => block ?? [])) {
+    for (const name of symbolsAt(at)) requireSymbol(program, name, `${shown(path)}:${line}`);
+    if (isBank(at)) requireVariables(program, `${shown(path)}:${line}`);
+  }
   for (const step of steps) {
     const where = `${shown(path)}:${step.line}`;
     const called = step.action.do === "table" ? table!.routine : undefined;

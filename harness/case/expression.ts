@@ -184,6 +184,10 @@ export class Condition extends Expression {
     return this.peeks || [...this.terms.values()].some(({ term }) => term.kind !== "param");
   }
 
+  get readsVariables(): boolean {
+    return [...this.terms.values()].some(({ term }) => term.kind === "variable");
+  }
+
   get symbols(): string[] {
     return [...this.terms.values()].flatMap(({ term }) => (term.kind === "symbol" ? [term.name] : []));
   }

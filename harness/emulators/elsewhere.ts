@@ -95,6 +95,7 @@ class Visit implements Elsewhere {
       lookAhead: undefined,
       swappedRam: undefined,
       untold: machine.untold,
+      isFailing: () => machine.isFailing?.() ?? false,
     };
     return new Proxy(added as Machine, {
       get(_, part: Exclude<keyof Machine & keyof RemoteMachine, "untold">) {

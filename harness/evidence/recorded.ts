@@ -16,6 +16,7 @@ import { type Block, followsObserver, isSet } from "../observe/block.ts";
 import { outsideRam, placeText } from "../observe/location.ts";
 import { DisplayView, RasterView, type View } from "../observe/view.ts";
 import type { BlockRequest, Contents, Listener, Relapse, Sighting, Witness } from "../observe/witness.ts";
+import { isFault } from "../report/events.ts";
 import type { Input, RowSummary, Sample, StepRecord, TimedEvent, ViewRecord } from "./format.ts";
 import { fromHex } from "./hex.ts";
 import type { Rgba } from "./pictures.ts";
@@ -229,7 +230,8 @@ export class RecordedWitness implements Witness {
   }
 
   finish(): void {
-    if (this.frame === 0 && this.events.length > 0) this.passTo(1);
+    const [event] = this.events;
+    if (event && isFault(this.model, event)) this.passTo(this.frame === 0 ? 1 : event.frame);
   }
 
   awaitEvent(limit: number): void {

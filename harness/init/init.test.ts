@@ -53,6 +53,12 @@ test.skipIf(spawnSync("pasmo").error).each([
   expect(project.test().status).toBe("passed");
 });
 
+test("what a window leaves of the system's words is not taken for the program's", async () => {
+  const listing = 'WbToScreen 0\nWindow 0,0,20,400,150,$1000,"",1,2\nNPrint "HI"\nMouseWait';
+  const project = await init("a.exe", packaged("amiga-500", "a.bb2", listing, ".exe"));
+  expect(project.read("a.case.yaml").match(/^ {2}- screen: .*/gm)).toEqual(["  - screen: HI"]);
+});
+
 test("two files of one name are told apart", async () => {
   const project = new Project({ "x/m.b81": "10 GOSUB 100\n20 STOP", "y/m.b81": '100 PRINT "HELLO"\n110 RETURN' });
   expect((await project.command(["init", "x/m.b81", "y/m.b81"])).stdout).toContain("catches its control wrong-word");

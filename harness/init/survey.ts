@@ -49,6 +49,8 @@ function runOn(computer: Computer, frames: number): void {
 /** `idle` has a program that does nothing, and so shows which words are the system's and not the program's. */
 export function survey(computer: Computer, idle: Computer | undefined): Survey {
   const systemWords = new Set(idle && phrasesOn(idle));
+  // A window can cover a part of one.
+  const isOwn = (phrase: string): boolean => ![...systemWords].some((words) => words.includes(phrase));
   const sightings = new Map<string, number>();
   let [seen, end] = [[] as string[], MOST_FRAMES];
   let still = { pixels: "", since: 0 };
@@ -60,14 +62,14 @@ export function survey(computer: Computer, idle: Computer | undefined): Survey {
     const pixels = pixelHash(computer.picture());
     if (idle) for (const phrase of phrasesOn(idle)) systemWords.add(phrase);
     if (pixels !== still.pixels) still = { pixels, since: computer.frame };
-    const own = phrasesOn(computer).filter((phrase) => !systemWords.has(phrase));
+    const own = phrasesOn(computer).filter(isOwn);
     for (const phrase of own) sightings.set(phrase, (sightings.get(phrase) ?? 0) + 1);
     if (own.length === 0) continue;
     seen = own;
     end = Math.min(end, computer.frame + SETTLING_FRAMES);
   }
   const worth = (phrase: string): number => (/[a-z]{2}/i.test(phrase) ? sightings.get(phrase)! : 0);
-  const phrases = [...new Set(seen)].filter((phrase) => !systemWords.has(phrase)).sort((a, b) => worth(b) - worth(a));
+  const phrases = [...new Set(seen)].filter(isOwn).sort((a, b) => worth(b) - worth(a));
   const { ending, frame } = computer;
   return {
     phrases: phrases.slice(0, MOST_PHRASES),

@@ -85,7 +85,7 @@ export interface Witness {
   /** All that the serial port has sent, when that is first accepted, or else at `limit`. */
   awaitSerial(accept: (text: string) => boolean, limit: number): string;
   awaitEvent(limit: number): void;
-  /** At the end of the last step: tells of an error or a crash that came before frame 0, if no frame has yet. */
+  /** At the end of the last step: tells of an error or a crash that has come, if no frame has yet. */
   finish(): void;
   /** Does `work`, of which a record has only the summary. `rewind` puts the guest back to where the work began. */
   summarise(work: (rewind: () => void) => RowSummary): RowSummary;

@@ -1,12 +1,20 @@
 /** Turns a judgement into a result that explains itself. */
 
-import type { Program } from "../../machines/machine.ts";
+import { basename } from "node:path";
+import type { GuestEvent, Program, SourceLine } from "../../machines/machine.ts";
 import { type Case, isCheck, type Plan } from "../case/plan.ts";
 import { shown } from "../files.ts";
 import type { Judgement } from "../judge/judge.ts";
 import { describeExpectedFailure, describeStep, outcomeOf } from "../judge/outcome.ts";
 import { describeEvent, sourceOf } from "./events.ts";
 import type { Finding, RunResult } from "./results.ts";
+
+/** A compiled program's report has only the last part of the file's name. */
+function compiledSourceOf(plan: Plan, event: GuestEvent): SourceLine | undefined {
+  if (event.kind !== "report" || !event.file) return undefined;
+  const [only, other] = plan.files().filter(({ name }) => basename(name) === event.file);
+  return only && !other ? { file: only.name, line: event.line } : undefined;
+}
 
 function findingOf(
   theCase: Case,
@@ -32,7 +40,7 @@ function findingOf(
     observed,
     rows,
     details: [...details, ...earlier],
-    source: event && sourceOf(program, event),
+    source: event && (sourceOf(program, event) ?? compiledSourceOf(plan, event)),
   };
 }
 

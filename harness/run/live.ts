@@ -199,6 +199,7 @@ export class LiveWitness implements Witness {
   finish(): void {
     const untold = this.frame === 0 && this.machine.untold;
     if (untold && isFault(this.model, untold)) this.runFrame();
+    while (this.machine.isFailing?.()) this.runFrame();
   }
 
   summarise(work: (rewind: () => void) => RowSummary): RowSummary {

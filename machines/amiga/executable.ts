@@ -14,6 +14,8 @@ export interface Language {
   variable(guest: Guest, name: string): GuestValue | undefined;
   /** The address of a memory bank, or nothing if it is not allocated. */
   bank(guest: Guest, number: number): number | undefined;
+  /** The code that the program is going to return, once it has met an error. */
+  failure(guest: Guest): number | undefined;
   /** How the program ended. Ask as it returns, while its hunks are still loaded. */
   report(guest: Guest, returnCode: number): Report;
 }

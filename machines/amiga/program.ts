@@ -43,7 +43,7 @@ export function buildProgram(files: readonly ProgramFile[]): AmigaProgram {
   if (sources.length === 0) {
     const why = whyNotBootable(images[0]!);
     if (why) throw new InputError(`${name}: the disk does not boot: ${why}.`);
-    return { name, image: joined(images), disks: images, bootFrames: BOOT_FRAMES };
+    return { name, image: joined(images), disks: images, bootFrames: BOOT_FRAMES, hidesVariables: true };
   }
 
   const executable = buildExecutable(sources);
@@ -54,5 +54,6 @@ export function buildProgram(files: readonly ProgramFile[]): AmigaProgram {
     disks: [launcherDisk(executable.bytes), ...images],
     symbols: [...executable.symbols.keys()],
     compiled: executable.compiled,
+    hidesVariables: !executable.language,
   };
 }

@@ -4,7 +4,7 @@ import type { GuestValue, Report } from "../../machine.ts";
 import type { Guest, Language } from "../executable.ts";
 import { ADDRESS_SPACE } from "../layout.ts";
 import type { Checked } from "./checker/checked.ts";
-import { RUN_TIME_ERRORS } from "./errors.ts";
+import { FAILURE_CODE, RUN_TIME_ERRORS } from "./errors.ts";
 import {
   ArrayHeader,
   BANK_BYTES,
@@ -125,6 +125,11 @@ export function languageOf({ globals, sites }: Checked): Language {
       const base = guest.symbol(GLOBALS);
       if (base === undefined || number < 0 || number >= OBJECTS) return undefined;
       return signedAt(guest, base + BANKS + number * BANK_BYTES) || undefined;
+    },
+
+    failure(guest) {
+      const base = guest.symbol(GLOBALS);
+      return base !== undefined && signedAt(guest, base + ERROR, 2) ? FAILURE_CODE : undefined;
     },
 
     report(guest, returnCode): Report {

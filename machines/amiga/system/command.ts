@@ -8,11 +8,16 @@ import { Launcher, Pause } from "./launcher.ts";
 /** ERROR_NO_FREE_STORE, and ERROR_NOT_EXECUTABLE, which is what AROS ends with when a sound file does not fit. */
 const OUT_OF_MEMORY = [103, 305];
 
+/** Tidying up takes a few frames. An error in an interrupt is not acted on at all while the program waits for input. */
+const MOST_FRAMES_TO_TIDY_UP = 50;
+
 /** An executable that the launcher has loaded. */
 export interface Loaded {
   readonly hunks: readonly number[];
   /** The launcher's, until the program has returned. */
   readonly mailbox?: number;
+  /** How many frames have ended since it met an error. */
+  readonly framesFailing?: number;
 }
 
 export class Command implements Guest {
@@ -65,14 +70,28 @@ export class Command implements Guest {
     return { lines: [], variables: new Uint8Array() };
   }
 
+  isFailing(): boolean {
+    const { mailbox, framesFailing = 0 } = this.loaded ?? {};
+    return mailbox !== undefined && framesFailing > 0 && framesFailing < MOST_FRAMES_TO_TIDY_UP;
+  }
+
+  /** Call after each frame. It tells of the program's return, or of an error that has not led to one in time. */
   protected ending(): Report | undefined {
     const { loaded } = this;
-    const launcher = loaded?.mailbox && new Launcher(this.memory, loaded.mailbox);
-    if (!launcher || launcher.pause !== Pause.returned) return undefined;
+    if (!loaded?.mailbox) return undefined;
+    const { hunks, mailbox, framesFailing = 0 } = loaded;
+    const language = this.executable?.language;
+    const launcher = new Launcher(this.memory, mailbox);
+    if (launcher.pause !== Pause.returned) {
+      const code = language?.failure(this);
+      if (code === undefined) return undefined;
+      this.loaded = { ...loaded, framesFailing: framesFailing + 1 };
+      return framesFailing + 1 === MOST_FRAMES_TO_TIDY_UP ? language!.report(this, code) : undefined;
+    }
     const { result } = launcher;
-    const report = this.executable?.language?.report(this, result);
+    const report = language?.report(this, result) ?? { kind: "report", code: `${result}`, line: 0, statement: 0 };
     launcher.resume();
-    this.loaded = { hunks: loaded.hunks };
-    return report ?? { kind: "report", code: `${result}`, line: 0, statement: 0 };
+    this.loaded = { hunks };
+    return framesFailing < MOST_FRAMES_TO_TIDY_UP ? report : undefined;
   }
 }
