@@ -98,3 +98,9 @@ test.each(["steps: [expect: vars.a == 0]", "steps: [poke: { at: { bank: 0 }, byt
     expect(problems[0]).toContain("known only where the program is a Blitz listing");
   },
 );
+
+test("a Blitz string with no dollar sign is text, and so not a number", () => {
+  const found = (expression) => findingOf("a.bb2", 'w.s="HI"', `[exits: 0, expect: '${expression}']`);
+  expect(found('vars.w == "HI"')).toBe("passed");
+  expect(found("vars.w != 5")).toContain("compares text with a number");
+});

@@ -24,6 +24,14 @@ function shiftPlaces(places: bigint): bigint {
   return places;
 }
 
+const KINDS = [
+  { type: "list", words: "a whole array" },
+  { type: "string", words: "text" },
+  { type: "int", words: "a number" },
+  { type: "double", words: "a number" },
+  { type: "bool", words: "true or false" },
+];
+
 function createEnvironment(): Environment {
   const environment = new Environment({ homogeneousAggregateLiterals: false })
     .registerFunction("abs(int): int", (a: bigint) => (a < 0n ? -a : a))
@@ -53,11 +61,13 @@ function createEnvironment(): Environment {
       environment.registerOperator(`${operands}: double`, (a, b) => work(Number(a), Number(b)));
     }
   }
-  // CEL has a list differ from every number, so `vars.A != 0` would hold for any array.
-  for (const scalar of ["int", "double", "string"])
-    environment.registerOperator(`list == ${scalar}`, () => {
-      throw new Unanswerable('it compares a whole array with one value. Name an element, as in vars["A(1)"]');
-    });
+  // To CEL a variable simply differs from every value of another kind, so `!=` could never fail.
+  for (const [index, one] of KINDS.entries()) {
+    for (const other of KINDS.slice(index + 1).filter(({ words }) => words !== one.words))
+      environment.registerOperator(`${one.type} == ${other.type}`, () => {
+        throw new Unanswerable(`it compares ${one.words} with ${other.words}`);
+      });
+  }
   environment.registerOperator("double == int", (a, b) => a === Number(b));
   return environment;
 }

@@ -91,10 +91,12 @@ function sortOf(side: ASTNode, scope: Scope): string | undefined {
   const term = side.op === "value" ? ({ kind: "param", value: side.args } as const) : resolveTerm(side, scope);
   if (!term) return undefined;
   if (term.kind === "param") return SORTS[typeof term.value] ?? "a number";
-  return term.kind === "variable" && term.name.includes("$") ? "text" : "a number";
+  if (term.kind !== "variable") return "a number";
+  // In Blitz a string need not have a dollar sign.
+  return term.name.includes("$") ? "text" : scope.model.reportCodes && "a number";
 }
 
-/** A variable's type is not known to CEL, to which a number simply differs from every string. */
+/** Saves running a case to find that it compares two kinds of value. */
 export function refuseMixedComparison(node: ASTNode, scope: Scope): void {
   if (node.op !== "==" && node.op !== "!=") return;
   const [left, right] = node.args.map((side) => sortOf(side, scope));

@@ -501,6 +501,7 @@ test("a case that checks nothing fails", () => {
 test.each([
   ['vars["k$"] != five', "compares text with a number"],
   ["vars.n != thousand", "compares a number with text"],
+  ['vars["k$"] != 1 + 1', "compares text with a number"],
   ["vars.a != 0", "a whole array"],
   ["0.5 != vars.a", "a whole array"],
 ])("%s does not hold merely because its sides are of two kinds", (expression, complaint) => {
