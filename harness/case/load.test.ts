@@ -45,6 +45,7 @@ test.each([
   ["expect: n = 1", "The operators are =="],
   ["expect: vars.k$ == 1", 'as vars["K$"]'],
   ["expect: score == 1", "is vars.score"],
+  ["expect: n == 'a'", "compares a number with text"],
   ["expect: vars.a != '5'", "compares a number with text"],
   ["expect: vars.a != true", "compares a number with true or false"],
   ["expect: vars['k$'] != n", "compares text with a number"],
