@@ -24,13 +24,14 @@ function shiftPlaces(places: bigint): bigint {
   return places;
 }
 
-const KINDS = [
-  { type: "list", words: "a whole array" },
-  { type: "string", words: "text" },
-  { type: "int", words: "a number" },
-  { type: "double", words: "a number" },
-  { type: "bool", words: "true or false" },
-];
+/** What messages call each of CEL's types. */
+export const KINDS = {
+  list: "a whole array",
+  string: "text",
+  int: "a number",
+  double: "a number",
+  bool: "true or false",
+} as const;
 
 function createEnvironment(): Environment {
   const environment = new Environment({ homogeneousAggregateLiterals: false })
@@ -62,10 +63,11 @@ function createEnvironment(): Environment {
     }
   }
   // To CEL a variable simply differs from every value of another kind, so `!=` could never fail.
-  for (const [index, one] of KINDS.entries()) {
-    for (const other of KINDS.slice(index + 1).filter(({ words }) => words !== one.words))
-      environment.registerOperator(`${one.type} == ${other.type}`, () => {
-        throw new Unanswerable(`it compares ${one.words} with ${other.words}`);
+  const kinds = Object.entries(KINDS);
+  for (const [index, [type, kind]] of kinds.entries()) {
+    for (const [otherType, otherKind] of kinds.slice(index + 1).filter(([, each]) => each !== kind))
+      environment.registerOperator(`${type} == ${otherType}`, () => {
+        throw new Unanswerable(`it compares ${kind} with ${otherKind}`);
       });
   }
   environment.registerOperator("double == int", (a, b) => a === Number(b));

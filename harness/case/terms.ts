@@ -2,6 +2,7 @@
 
 import type { ASTNode } from "@marcbachmann/cel-js";
 import { type GuestValue, InputError, type Model } from "../../machines/machine.ts";
+import { KINDS } from "./cel.ts";
 import type { Params } from "./params.ts";
 
 /** Something that is read from the guest at the moment of the check. */
@@ -84,16 +85,16 @@ export function resolveTerm(node: ASTNode, scope: Scope): Term | undefined {
   return node.args === "tstates" ? { kind: "tstates" } : undefined;
 }
 
-const SORTS: Readonly<Record<string, string>> = { string: "text", boolean: "true or false" };
+const SORTS: Readonly<Record<string, string>> = { string: KINDS.string, boolean: KINDS.bool };
 
 /** What one side of a comparison is, if that is plain before it is worked out. */
 function sortOf(side: ASTNode, scope: Scope): string | undefined {
   const term = side.op === "value" ? ({ kind: "param", value: side.args } as const) : resolveTerm(side, scope);
   if (!term) return undefined;
-  if (term.kind === "param") return SORTS[typeof term.value] ?? "a number";
-  if (term.kind !== "variable") return "a number";
+  if (term.kind === "param") return SORTS[typeof term.value] ?? KINDS.int;
+  if (term.kind !== "variable") return KINDS.int;
   // In Blitz a string need not have a dollar sign.
-  return term.name.includes("$") ? "text" : scope.model.reportCodes && "a number";
+  return term.name.includes("$") ? KINDS.string : scope.model.reportCodes && KINDS.int;
 }
 
 /** Saves running a case to find that it compares two kinds of value. */

@@ -21,8 +21,12 @@ function linesOnDisk(ours: readonly string[], stored: readonly string[]): (numbe
   return ours.map((_, index) => (index < unmoved ? index + 1 : index > last ? index + 1 - added : undefined));
 }
 
-export function countsOnDisk(model: Model, files: readonly ProgramFile[], counts: readonly LineCount[]): LineCount[] {
-  return [...listingsOnDisk(model, files)].flatMap(([file, stored]) => {
+export function countsOnDisk(
+  onDisk: ReadonlyMap<string, string>,
+  files: readonly ProgramFile[],
+  counts: readonly LineCount[],
+): LineCount[] {
+  return [...onDisk].flatMap(([file, stored]) => {
     const ours = files.find(({ name }) => name === file)!.content as string;
     const lines = linesOnDisk(ours.split("\n"), stored.split("\n"));
     return counts.flatMap((each) => {

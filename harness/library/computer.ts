@@ -22,10 +22,11 @@ import type { Aftermath } from "../judge/aftermath.ts";
 import type { Entry } from "../judge/hearing.ts";
 import { isShown } from "../judge/screen.ts";
 import { outsideRam } from "../observe/location.ts";
-import { DisplayView } from "../observe/view.ts";
+import { DisplayView, forNewDisplays } from "../observe/view.ts";
 import { describeEvent, isFault } from "../report/events.ts";
 import { inert, screenLines } from "../report/text.ts";
 import { particularLines } from "../report/wording.ts";
+import { Locator } from "../run/locator.ts";
 import { frameCount, known, requireText, requireWhole } from "./arguments.ts";
 import {
   type CallOptions,
@@ -112,15 +113,8 @@ export class Computer {
   /** Waits for whole words to be on the screen, as the `screen` step does. */
   untilShows(words: string, options: { row?: number; within?: number } = {}): this {
     const { row, within = DEFAULT_WITHIN } = known(options, "row", "within");
-    let refused: Uint8Array | undefined;
-    const shows = (): boolean => {
-      const view = this.view();
-      // Comparing displays is far quicker than reading their text.
-      if (refused && Buffer.compare(view.display, refused) === 0) return false;
-      refused = view.display;
-      return this.showsIn(view, words, row);
-    };
-    return this.poll(shows, within, `the screen did not show "${words}"`);
+    const shows = forNewDisplays((view) => this.showsIn(view, words, row));
+    return this.poll(() => shows(this.view()), within, `the screen did not show "${words}"`);
   }
 
   /** Waits for the program to end in any way, an error included, and tells how. */
@@ -137,7 +131,7 @@ export class Computer {
   /** Presses and releases a key or a chord, such as `CAPS+SPACE`. `hold` and `gap` are the frames down and then up. */
   press(key: string, options: { hold?: number; gap?: number } = {}): this {
     const { hold = this.model.keyboard.hold, gap = this.model.keyboard.gap } = known(options, "hold", "gap");
-    const keys = this.model.keyboard.chord(requireText("a key", key));
+    const keys = this.chord(key);
     frameCount("hold", hold, 1);
     frameCount("gap", gap);
     if (keys.every((each) => this.now.keysDown.includes(each))) throw new InputError(`${key} is already down.`);
@@ -147,13 +141,11 @@ export class Computer {
   /** Holds a key until `up`. */
   down(key: string): this {
     this.now.ending = undefined;
-    return this.setKeysDown([
-      ...new Set([...this.now.keysDown, ...this.model.keyboard.chord(requireText("a key", key))]),
-    ]);
+    return this.setKeysDown([...new Set([...this.now.keysDown, ...this.chord(key)])]);
   }
 
   up(key: string): this {
-    const keys = this.model.keyboard.chord(requireText("a key", key));
+    const keys = this.chord(key);
     return this.setKeysDown(this.now.keysDown.filter((each) => !keys.includes(each)));
   }
 
@@ -225,7 +217,7 @@ export class Computer {
   symbol(name: string): number {
     requireSymbol(this.program, name, "symbol()");
     return this.located(
-      this.program.addresses?.get(name) ?? this.machine.locate!({ symbol: name }),
+      new Locator(this.model, this.machine, this.program).place({ symbol: name }),
       `the symbol ${name}`,
     );
   }
@@ -259,7 +251,7 @@ export class Computer {
 
   /** The last frame as a PNG, which is also written to `path` if there is one. */
   screenshot(path?: string): Uint8Array {
-    const png = encodePng(this.picture());
+    const png = encodePng(this.view().picture());
     if (path === undefined) return png;
     if (extname(path).toLowerCase() !== ".png") throw new InputError(`${path}: the name must end in .png.`);
     writeOutput(path, png);
@@ -278,6 +270,10 @@ export class Computer {
     this.machine.restore(saved.state);
     this.now = { ...saved.now };
     return this.setKeysDown(this.now.keysDown);
+  }
+
+  private chord(key: string): readonly string[] {
+    return this.model.keyboard.chord(requireText("a key", key));
   }
 
   private runFrame(): Ending | undefined {

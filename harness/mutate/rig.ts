@@ -42,10 +42,13 @@ export class Rig {
   /** The run's files, as `test` would find them with the mutant on disk. Nothing if a variant's edit cannot then be made. */
   filesWith(mutant: Mutant): ProgramFile[] | undefined {
     const { file: name } = mutant;
-    const stored = this.stored.get(name)!;
-    const listing = { name, content: mutated(stored, mutant) };
-    const index = this.files.findIndex((file) => file.name === name && file.content === stored);
-    return index < 0 ? this.plan.filesFrom(listing) : this.files.with(index, listing);
+    const listing = { name, content: mutated(this.stored.get(name)!, mutant) };
+    if (this.isEdited(name)) return this.plan.filesFrom(listing);
+    return this.files.map((file) => (file.name === name ? listing : file));
+  }
+
+  isEdited(listing: string): boolean {
+    return !this.files.some(({ name, content }) => name === listing && content === this.stored.get(listing));
   }
 
   /** Past `frameLimit` it throws. `onFrame` is called after each frame. */

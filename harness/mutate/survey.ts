@@ -62,14 +62,11 @@ function surveyRun(path: string, plan: Plan, options: Options, host: Host): Surv
     const rig = new Rig(plan, reloads, options, host);
     const { judgement, counts } = rig.reference(options.maxFrames, host);
     if (judgement.failure) continue;
-    const neverRun = countsOnDisk(plan.model, rig.files, counts).filter(({ count }) => count === 0);
+    const neverRun = countsOnDisk(rig.stored, rig.files, counts).filter(({ count }) => count === 0);
     const listings = new Map(
-      [...rig.stored].map(([file, text]) => {
-        const isEdited = !rig.files.some(({ name, content }) => name === file && content === text);
-        return [
-          file,
-          { isEdited, unreached: new Set(neverRun.filter((each) => each.file === file).map(({ line }) => line)) },
-        ];
+      [...rig.stored.keys()].map((file) => {
+        const unreached = neverRun.filter((each) => each.file === file).map(({ line }) => line);
+        return [file, { isEdited: rig.isEdited(file), unreached: new Set(unreached) }];
       }),
     );
     const { steps, ending } = judgement;

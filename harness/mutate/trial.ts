@@ -1,6 +1,7 @@
 /** A worker's job: one mutant in one run. */
 
 import { InputError, type Program } from "../../machines/machine.ts";
+import { isSameProgram } from "../case/changes.ts";
 import { loadCase } from "../case/load.ts";
 import { runLabel } from "../case/plan.ts";
 import type { Rgba } from "../evidence/pictures.ts";
@@ -9,6 +10,7 @@ import type { ExpectedPictures } from "../judge/hearing.ts";
 import { type Judgement, judge } from "../judge/judge.ts";
 import { Oracles } from "../judge/oracle.ts";
 import { describeStep } from "../judge/outcome.ts";
+import { DisplayView, forNewDisplays } from "../observe/view.ts";
 import { describeEvent } from "../report/events.ts";
 import { LiveWitness } from "../run/live.ts";
 import type { Host, Options } from "../run/task.ts";
@@ -53,7 +55,7 @@ export class Trials {
     if (!files) return ended({ outcome: "not covered" });
     try {
       const program = plan.build(files);
-      if (Buffer.compare(program.image, unbroken.image) === 0)
+      if (isSameProgram(program, unbroken))
         return ended({ outcome: "equivalent", reason: "it builds to the same bytes" });
       return ended(this.fateOf(program, this.judge(program, host, notes)));
     } catch (error) {
@@ -103,14 +105,12 @@ export class Trials {
     const alone = { ...plan, steps: [{ ...step, action: { ...step.action, oracle: undefined } }] };
     const failedAt = steps.at(-1)!.to;
     const machine = this.rig.start(program);
-    let refused: Uint8Array | undefined;
-    const isShown = (): boolean => {
-      const display = machine.display();
-      if (refused && Buffer.compare(display, refused) === 0) return false;
-      refused = display;
-      return !judge(alone, new LiveWitness(plan.model, machine, this.rig.origin, 0), new Oracles(undefined), pictures)
-        .failure;
-    };
+    const passes = forNewDisplays(
+      () =>
+        !judge(alone, new LiveWitness(plan.model, machine, this.rig.origin, 0), new Oracles(undefined), pictures)
+          .failure,
+    );
+    const isShown = (): boolean => passes(DisplayView.of(plan.model, machine, 0));
 
     let found = false;
     this.rig.judge(machine, pictures, this.frameLimit, host, (frame) => {

@@ -119,6 +119,16 @@ export class DisplayView extends View {
   }
 }
 
+/** Does not repeat `test` on a display that has just failed it. Comparing displays is far quicker than reading them. */
+export function forNewDisplays(test: (view: DisplayView) => boolean): (view: DisplayView) => boolean {
+  let last: Uint8Array | undefined;
+  return (view) => {
+    if (last && Buffer.compare(view.display, last) === 0) return false;
+    last = view.display;
+    return test(view);
+  };
+}
+
 const identityOf = (picture: Rgba): Pick<Raster, "width" | "height" | "pixels"> => ({
   width: picture.width,
   height: picture.height,

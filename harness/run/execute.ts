@@ -3,7 +3,7 @@
 import type { Program } from "../../machines/machine.ts";
 import type { LineCount } from "../../machines/outline.ts";
 import { type Plan, runLabel } from "../case/plan.ts";
-import { countsOnDisk } from "../coverage/listings.ts";
+import { countsOnDisk, listingsOnDisk } from "../coverage/listings.ts";
 import { provenanceOf } from "../evidence/provenance.ts";
 import { type Circumstances, lineInventory } from "../evidence/record.ts";
 import { sha256 } from "../files.ts";
@@ -51,7 +51,7 @@ export function execute(
   // A control's program is broken, so what it reaches says nothing of the real one.
   const endTrace = options.coverage && plan.kind !== "control" ? machine.traceLines?.(program) : undefined;
   const judgement = judge(plan, witness, oracles, pictures, onlooker);
-  const coverage = endTrace && countsOnDisk(model, plan.files(), endTrace());
+  const coverage = endTrace && countsOnDisk(listingsOnDisk(model, plan.files()), plan.files(), endTrace());
   const circumstances = {
     firmwareSha256: sha256(firmware),
     provenance: provenanceOf(program),

@@ -19,21 +19,11 @@ import { asFailure, Failure } from "../judge/failure.ts";
 import { pastFrameLimit } from "../limits.ts";
 import { type Block, cleared, isIntact, isSet } from "../observe/block.ts";
 import { placeText } from "../observe/location.ts";
-import { DisplayView, type View } from "../observe/view.ts";
+import { DisplayView, forNewDisplays, type View } from "../observe/view.ts";
 import type { BlockRequest, Contents, Listener, Relapse, Sighting, Witness } from "../observe/witness.ts";
 import { addressText, isFault } from "../report/events.ts";
 import { Locator } from "./locator.ts";
 import { type Origin, referenceView } from "./reference.ts";
-
-/** Does not repeat `test` on a display that has just failed it. Comparing displays is far quicker than reading them. */
-function forNewDisplays(test: (view: View) => boolean): (view: DisplayView) => boolean {
-  let last: Uint8Array | undefined;
-  return (view) => {
-    if (last && Buffer.compare(view.display, last) === 0) return false;
-    last = view.display;
-    return test(view);
-  };
-}
 
 export class LiveWitness implements Witness {
   frame = 0;

@@ -1,7 +1,6 @@
 /** The 68000's bus cycles on the Amiga, as they are inlined into the interpreter and into translations. Its clock counts ticks. */
 
-import type { Bus, BusFactory } from "../m68000/bus.ts";
-import { Space } from "../m68000/bus.ts";
+import { type Bus, type BusFactory, Space } from "../m68000/bus.ts";
 import { CELLS, Vector } from "../m68000/state.ts";
 import type { Callable, Code } from "../wasm/code.ts";
 import type { ModuleBuilder } from "../wasm/module.ts";

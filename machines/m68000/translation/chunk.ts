@@ -4,7 +4,8 @@
  * that memory has changed, and it serves any machine.
  */
 
-import type { Code, Label } from "../../wasm/code.ts";
+import { writeBlocks } from "../../wasm/blocks.ts";
+import type { Code } from "../../wasm/code.ts";
 import { ModuleBuilder } from "../../wasm/module.ts";
 import { value } from "../../wasm/value.ts";
 import type { BusFactory } from "../bus.ts";
@@ -54,12 +55,11 @@ function writeChunk(
   tables: number,
   blocks: readonly Block[],
 ): void {
-  const entry = code.parameters[0]!;
   const whole = new Cpu(code, createBus, sequences, value(0));
   const { cells, clock, pc } = whole;
   const indices = new Map(blocks.map(([first], index) => [first!.address, index]));
 
-  const writeBlock = (index: number, leave: Label, goTo: (index: number) => void): void => {
+  writeBlocks(code, code.parameters[0]!, blocks.length, (index, { leave, goTo }) => {
     const block = blocks[index]!;
     for (const [place, { address, opcode, successors }] of block.entries()) {
       const next = block[place + 1]?.address;
@@ -78,20 +78,7 @@ function writeChunk(
         if (indices.has(successor)) code.if(pc.eq(successor + QUEUE_BYTES), () => goTo(indices.get(successor)!));
       code.branch(leave, next === undefined ? undefined : pc.ne(next + QUEUE_BYTES));
     }
-  };
-
-  code.block((leave) =>
-    code.loop((enter) =>
-      code.ladder(entry.sub(1), blocks.length, (index, arms) =>
-        code.loop((again) =>
-          writeBlock(index, leave, (to) => {
-            if (to < index) entry.set(to + 1);
-            code.branch(to < index ? enter : to === index ? again : arms[to]!);
-          }),
-        ),
-      ),
-    ),
-  );
+  });
   whole.storeCopies();
 }
 

@@ -4,6 +4,7 @@
  * hands back to the interpreter. So one translation serves any machine with its ROM, through pokes, paging and snapshots.
  */
 
+import { type Exits, writeBlocks } from "../../wasm/blocks.ts";
 import type { Code, Label } from "../../wasm/code.ts";
 import { ModuleBuilder } from "../../wasm/module.ts";
 import { load, type Operand, type Value, type Variable, value } from "../../wasm/value.ts";
@@ -58,24 +59,22 @@ class ChunkWriter {
 
   write(): Value[] {
     const { code, blocks, entry } = this;
-    code.block((leave) =>
-      code.loop((enter) =>
-        code.ladder(entry.sub(1), blocks.length, (index, arms) =>
-          code.loop((again) => {
-            const goTo = (target: Value): void => {
-              if (target.constant === undefined) this.stayIfHere(target, enter);
-              const to = this.indices.get(target.constant!);
-              if (to === undefined) this.pc.set(target);
-              else if (to < index) entry.set(to + 1);
-              code.branch(to === undefined ? leave : to < index ? enter : to === index ? again : arms[to]!);
-            };
-            this.writeBlock(blocks[index]!, goTo, leave);
-          }),
-        ),
-      ),
+    writeBlocks(code, entry, blocks.length, (index, exits) =>
+      this.writeBlock(blocks[index]!, (target) => this.goTo(target, exits), exits.leave),
     );
     this.registers.store();
     return [this.clock, this.pc];
+  }
+
+  private goTo(target: Value, exits: Exits): void {
+    const index = this.indices.get(target.constant!);
+    if (index !== undefined) {
+      exits.goTo(index);
+      return;
+    }
+    if (target.constant === undefined) this.stayIfHere(target, exits.enter);
+    this.pc.set(target);
+    this.code.branch(exits.leave);
   }
 
   /** Most returns are to the same chunk, and leaving it would store and load every register. */
