@@ -1,6 +1,6 @@
 /** What a language tells the harness of its listings, so that they can be mutated without being understood. */
 
-import type { SourceLine } from "./machine.ts";
+import type { SourceLine } from "./program.ts";
 
 type Role =
   /** In lower case, as `<=`, `and` or `abs`. A minus sign with no left side is `negate`. */

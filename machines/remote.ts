@@ -1,9 +1,9 @@
 /** A computer whose hardware is somebody else's emulator. What we know of its firmware still serves to observe it. */
 
-import type { Machine, Model, Picture, Rectangle } from "./machine.ts";
+import type { Picture, Rectangle } from "./screen.ts";
 
 /** What an emulator may offer, beyond loading, running and reading. */
-export type Ability = "keys" | "write" | "picture" | "registers" | "watch";
+export type RemoteAbility = "keys" | "write" | "picture" | "registers" | "watch";
 
 /** The case needs something that the emulator cannot do. The message completes "skipped: …". */
 export class Unsupported extends Error {}
@@ -33,8 +33,11 @@ export interface RemotePicture {
 }
 
 /** The emulator. Whatever needs an ability that it lacks throws `Unsupported`. */
-export interface Remote extends Pick<Machine, "read" | "write" | "holdKeys"> {
-  can(ability: Ability): boolean;
+export interface Remote {
+  read(address: number, length: number): Uint8Array;
+  write(address: number, bytes: ArrayLike<number>): void;
+  holdKeys(keys: Iterable<string>): void;
+  can(ability: RemoteAbility): boolean;
   /** Takes up a state, or switches on with disks in the drives. */
   load(start: { readonly state: RemoteState } | { readonly disks: readonly Uint8Array[] }): void;
   watch(addresses: readonly number[]): void;
@@ -42,34 +45,6 @@ export interface Remote extends Pick<Machine, "read" | "write" | "holdKeys"> {
   runFrame(onWatched?: (address: number) => void): void;
   registers(): Readonly<Record<string, number>>;
   picture(): RemotePicture;
-}
-
-/** The parts of `Machine` that another emulator can serve. A case that needs any other is skipped. */
-export type RemoteMachine = Pick<
-  Machine,
-  | "runFrame"
-  | "untold"
-  | "isFailing"
-  | "read"
-  | "write"
-  | "holdKeys"
-  | "type"
-  | "variable"
-  | "inventory"
-  | "locate"
-  | "display"
-  | "glyphs"
->;
-
-/** How a kind of computer is run on another emulator. What it has of `Model` takes a `RemoteMachine`'s display. */
-export interface RemoteModel extends Pick<Model, "draw" | "readText" | "cells"> {
-  /** How the emulator comes to frame 0. Evidence keeps it. */
-  readonly begins: string;
-  /** The part of our picture in which emulators are compared, since their borders differ. */
-  readonly paper: Rectangle;
-  /** What it takes to see each kind of event, and to type. One that is left out cannot be done. */
-  readonly needs: { readonly [Task in "report" | "crash" | "type"]?: readonly Ability[] };
-  start(remote: Remote, ...start: Parameters<Model["start"]>): RemoteMachine;
 }
 
 /** Fills our picture with the emulator's, paper on paper. What that does not reach stays at index 0. */

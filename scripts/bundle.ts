@@ -13,7 +13,7 @@ const output: OutputOptions = { dir: "dist/bundle", minify: { mangle: false }, c
 await build({
   input: {
     commands: "dist/harness/cli/commands.js",
-    work: "dist/harness/run/worker.js",
+    work: "dist/harness/bundle/work.js",
     // For the benchmark.
     machines: "dist/machines/registry.js",
   },

@@ -4,7 +4,7 @@ import { match } from "node:assert";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
-import { packagePath } from "../harness/package.ts";
+import { packagePath } from "../harness/base/package.ts";
 
 /** Runs a command of the user's project, requires this exit code, and gives what it printed. */
 export type Run = (code: number, ...words: string[]) => Promise<string>;

@@ -9,7 +9,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { execa } from "execa";
-import { packagePath } from "../harness/package.ts";
+import { packagePath } from "../harness/base/package.ts";
 import { checkAuthoring, type Run } from "./check-authoring.ts";
 
 const REPOSITORY = packagePath(".");

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
-import { readPng } from "../harness/evidence/png.ts";
+import { readPng } from "../harness/base/png.ts";
 import { COUNTER, OBSERVER, Project, projectWith } from "./support/project.ts";
 import { rom } from "./support/spectrum.ts";
 
@@ -156,7 +156,7 @@ describe("run", () => {
   test.each([
     ["run a.bas --press 5", "FRAME:KEY"],
     ["run a.bas --press 300:A", "Raise --frames"],
-    ["run a.bas --peek 65535:2", "memory ends"],
+    ["run a.bas --peek 65535:2", "memory is 0 to 65535"],
     ["run a.bas --frames 10000001", "limit of 10,000,000 frames"],
     ["run a.bas --screenshot a.bas", "must end in .png"],
     ["run a.wav", "must end in one of"],

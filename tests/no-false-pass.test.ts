@@ -31,7 +31,7 @@ test("keys do not go to the shell after an exit, unless a step expected it", () 
 
 /** A tape that calls machine code as soon as it has loaded. The code writes 1 to 40000, and then does `ending`. */
 const selfStarting = (ending) =>
-  spectrum48k.package(
+  spectrum48k.files.package(
     [{ name: "a.bas", content: `1 REM \\{62}\\{1}\\{50}\\{64}\\{156}${ending}\n2 RANDOMIZE USR 23760` }],
     "a",
     ".tap",

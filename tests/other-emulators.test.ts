@@ -107,7 +107,7 @@ describe.skipIf(process.platform !== "linux")("an emulator", () => {
       "skipped: it says: it has no CPU",
       'skipped: it does not offer "keys", which step 1 (press) needs',
       'skipped: it does not offer "registers"',
-      'skipped: it does not offer "reading"',
+      'skipped: it does not offer "readings"',
     ]);
     expect([ok, exitCode]).toEqual([false, 2]);
   });

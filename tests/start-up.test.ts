@@ -2,7 +2,7 @@
 
 import { cpSync, readdirSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { cachePath } from "../harness/cache.ts";
+import { cachePath } from "../harness/base/cache.ts";
 import { needsWorker } from "../harness/run/this-thread.ts";
 import { projectWith } from "./support/project.ts";
 

@@ -7,15 +7,15 @@ import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { Script } from "node:vm";
-import { cachePath } from "../cache.ts";
-import { MIB } from "../limits.ts";
-import { packagePath } from "../package.ts";
-import { nameFor, Shelf } from "../shelf.ts";
+import { cachePath } from "../base/cache.ts";
+import { DiskCache, nameFor } from "../base/disk-cache.ts";
+import { MIB } from "../base/limits.ts";
+import { packagePath } from "../base/package.ts";
 
 /** V8 compiles a function when it is first called, so now and then a run adds what it has needed. */
 const CHANCE_OF_ADDING = 1 / 20;
 
-const shelf = new Shelf(cachePath("code"), 64 * MIB);
+const diskCache = new DiskCache(cachePath("code"), 64 * MIB);
 const folder = packagePath("dist/bundle");
 const loaded = new Map<string, { exports: object }>();
 const unkept: { readonly name: string; readonly script: Script; readonly keptBytes: number }[] = [];
@@ -29,7 +29,7 @@ export function loadBundled<Exports>(file: string): Exports {
     loaded.set(filename, module);
     const source = readFileSync(filename);
     const name = nameFor([process.version, process.arch, source]);
-    const cachedData = shelf.find(name);
+    const cachedData = diskCache.find(name);
     const script = new Script(`(function(exports,require,module,__filename,__dirname){${source}\n})`, {
       filename,
       cachedData,
@@ -46,6 +46,6 @@ export function loadBundled<Exports>(file: string): Exports {
 export function keepCompiledCode(): void {
   for (const { name, script, keptBytes } of unkept.splice(0)) {
     const compiled = script.createCachedData();
-    if (compiled.length > keptBytes) shelf.keep(name, compiled);
+    if (compiled.length > keptBytes) diskCache.keep(name, compiled);
   }
 }

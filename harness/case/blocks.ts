@@ -2,7 +2,7 @@
 
 import { isDeepStrictEqual } from "node:util";
 import { InputError, type Model } from "../../machines/machine.ts";
-import { parseInteger } from "../numbers.ts";
+import { parseInteger } from "../base/numbers.ts";
 import {
   type Block,
   encode,
@@ -14,17 +14,20 @@ import {
   partsOf,
   rangeOf,
   sharedBytes,
-} from "../observe/block.ts";
-import { type Location, outsideRam } from "../observe/location.ts";
-import { addressText } from "../report/events.ts";
-import { requireFeature } from "./features.ts";
+} from "../driver/block.ts";
+import { addressText } from "../driver/events.ts";
+import { checkLocation } from "../driver/location.ts";
 import { FIELD_TYPE, type WrittenBlock, type WrittenMarks } from "./schema.ts";
 import type { YamlFile } from "./yaml.ts";
 
 export function numberFormat(type: string, model: Model): NumberFormat {
   const [, sign, bits, order] = FIELD_TYPE.exec(type) ?? [];
   if (!bits) throw new InputError(`"${type}" is not a type such as u16 or u32be`);
-  return { size: Number(bits) / 8, signed: sign === "i", order: (order as "le" | "be" | undefined) ?? model.byteOrder };
+  return {
+    size: Number(bits) / 8,
+    signed: sign === "i",
+    order: (order as "le" | "be" | undefined) ?? model.memory.byteOrder,
+  };
 }
 
 export function requireFit(format: NumberFormat, number: number, subject: string): void {
@@ -50,13 +53,6 @@ const hasSetByte = (marks: readonly Mark[]): boolean => marks.some(({ bytes }) =
 
 function refuse(complaint: string | undefined): void {
   if (complaint) throw new InputError(complaint);
-}
-
-/** Refuses a location that cannot hold `length` bytes, as far as that is known before the program runs. */
-export function checkLocation(model: Model, at: Location, length: number): void {
-  if (typeof at === "object" && "bank" in at) requireFeature(model, "banks");
-  const [largest] = model.ram.toSorted((a, b) => b.end - b.start - (a.end - a.start));
-  refuse(outsideRam(model, typeof at === "number" ? at : largest!.start, length));
 }
 
 const offsetText = (offset: number): string => `offset ${offset}`;

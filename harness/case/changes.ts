@@ -2,10 +2,11 @@
 
 import { basename, resolve } from "node:path";
 import { InputError, type Program, type ProgramFile } from "../../machines/machine.ts";
-import { shown } from "../files.ts";
+import { shown } from "../base/files.ts";
+import { withPlainSpaces } from "../base/text.ts";
+import { isSameProgram } from "../program/files.ts";
 import type { Plan } from "./plan.ts";
 import type { WrittenChange } from "./schema.ts";
-import { withPlainSpaces } from "./yaml.ts";
 
 const PLACES_SHOWN = 10;
 
@@ -58,8 +59,6 @@ export function changedFiles(
   }
   return files;
 }
-
-export const isSameProgram = (one: Program, other: Program): boolean => Buffer.compare(one.image, other.image) === 0;
 
 /** What a run would load without its change. Nothing, if the base run's files are not for this run's machine. */
 function unchangedProgram(base: Plan, plan: Plan): Program | undefined {

@@ -1,11 +1,12 @@
 /** A control's `fails`, checked against the steps that it refers to. */
 
 import { InputError } from "../../machines/machine.ts";
-import { type ExpectedFailure, isCheck, type Plan, type Step } from "./plan.ts";
+import { checkEnding } from "../steps/shared/endings.ts";
+import type { CaseStep } from "./plan.ts";
+import { type ExpectedFailure, isCheck, type Plan } from "./plan.ts";
 import type { WrittenFails } from "./schema.ts";
-import { checkEnding } from "./steps.ts";
 
-function stepNamed(steps: readonly Step[], name: string): number {
+function stepNamed(steps: readonly CaseStep[], name: string): number {
   const named = steps.filter((step) => step.name === name);
   // A sample and the screenshot beside it often share a name. Only one of them can mismatch.
   const [step, second] = named.length > 1 ? named.filter(isCheck) : named;
@@ -21,7 +22,7 @@ export function expectedFailure(written: WrittenFails, { steps, table, model }: 
   );
   if (other) throw new InputError(`a control fails in one way, but this names ${way} and ${other}`);
   const step = written.step === undefined ? undefined : stepNamed(steps, written.step);
-  const tableStep = steps.findIndex(({ action }) => action.do === "table");
+  const tableStep = steps.findIndex(({ kind }) => kind === "table");
 
   if (written.generated) {
     if (!table?.generated || (step ?? tableStep) !== tableStep)
@@ -38,7 +39,7 @@ export function expectedFailure(written: WrittenFails, { steps, table, model }: 
     return { kind: "check", step: tableStep, rows };
   }
   if (way === "report" || way === "exits") {
-    checkEnding(model, way, written[way]!);
+    checkEnding(model, way === "exits" ? "return code" : way, written[way]!);
     return { kind: "report", step, report: written[way] };
   }
   if (way && way !== "rows" && way !== "generated") return { kind: way, step };

@@ -1,22 +1,20 @@
 /** A table's `generate`, checked against its input. */
 
 import { InputError } from "../../machines/machine.ts";
-import { sha256 } from "../files.ts";
+import { listed } from "../base/text.ts";
+import { type Field, rangeOf } from "../driver/block.ts";
+import { Condition, Formula } from "../expressions/expression.ts";
+import type { Scope } from "../expressions/terms.ts";
 import type { Domain, Range } from "../generate/domain.ts";
+import { digestOfRows } from "../generate/domain.ts";
 import { generateRows } from "../generate/rows.ts";
-import { type Field, type Fields, rangeOf } from "../observe/block.ts";
-import { Condition, Formula } from "./expression.ts";
-import type { Table } from "./plan.ts";
+import type { Table } from "../judge/script.ts";
 import type { WrittenGenerate, WrittenTable } from "./schema.ts";
-import { listed, type Scope } from "./terms.ts";
 import type { YamlFile } from "./yaml.ts";
 
 const AT = ["table", "generate"];
 const DEFAULT_COUNT = 100;
 const DEFAULT_SEED = 1;
-
-export const digestOfRows = (rows: readonly Fields[]): string =>
-  sha256(Buffer.from(rows.map((row) => JSON.stringify(row)).join("\n")));
 
 function domainOf(
   file: YamlFile,

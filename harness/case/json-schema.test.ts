@@ -3,8 +3,8 @@ import { Ajv } from "ajv";
 import { globSync } from "tinyglobby";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
-import { packagePath } from "../package.ts";
-import { nearest } from "./nearest.ts";
+import { nearest } from "../base/nearest.ts";
+import { packagePath } from "../base/package.ts";
 import { caseSchema } from "./schema.ts";
 
 const schema = JSON.parse(readFileSync(packagePath("dist/case.schema.json"), "utf8"));
@@ -52,7 +52,7 @@ test.each([
   expect(verdicts(yaml)).toEqual({ editor: false, loader: false });
 });
 
-test("keys and steps carry the manual's words", () => {
+test("keys and steps carry their descriptions", () => {
   expect(schema.properties.oracle.description).toContain("module of oracles");
   expect(schema.properties.steps.items.properties.wait.description).toBe("Lets time pass");
 });

@@ -159,7 +159,7 @@ test("a case saved with a BOM, CRLF and trailing spaces is the same case, and it
     load("", { "a.case.yaml": yaml }),
     load("", { "a.case.yaml": windows(yaml.replaceAll("\n", " \n")), "a.bas": windows("10 REM A\n20 STOP") }),
   ];
-  expect(saved.plans[0].steps).toEqual(clean.plans[0].steps);
+  expect(JSON.stringify(saved.plans[0].steps)).toBe(JSON.stringify(clean.plans[0].steps));
   expect(saved.plans[1].files()[0].content).toBe("10 REM B\n20 STOP");
 });
 

@@ -1,21 +1,32 @@
 /** Reads a case file into the plans for its runs. */
 
 import { basename, dirname, resolve } from "node:path";
-import { readText } from "../files.ts";
-import { LIMITS } from "../limits.ts";
-import { blockOf } from "./blocks.ts";
+import type { Model } from "../../machines/machine.ts";
+import { readText } from "../base/files.ts";
+import { LIMITS } from "../base/limits.ts";
+import type { Path } from "../base/schema.ts";
+import { Planner } from "../judge/planner.ts";
+import type { Setting } from "../judge/script.ts";
+import { chosenModel, loadFittings, parseMachine, withFittings } from "../program/machine-choice.ts";
+import { definitions } from "../steps/written.ts";
 import { differingFrom } from "./changes.ts";
 import { expectedFailure } from "./fails.ts";
-import { chosenModel, loadFittings, parseMachine, withFittings } from "./machine.ts";
 import { paramsOf } from "./params.ts";
 import { type Case, type Plan, runLabel } from "./plan.ts";
 import { recipeFor } from "./recipe.ts";
-import { caseSchema, type WrittenCase, type WrittenChange } from "./schema.ts";
+import { caseSchema, settingSchema, type WrittenCase, type WrittenChange } from "./schema.ts";
+import { settingMaker } from "./setting.ts";
 import { stepsOf } from "./steps.ts";
-import { tableMaker } from "./table.ts";
-import { type Path, YamlFile } from "./yaml.ts";
+import { YamlFile } from "./yaml.ts";
 
 type Overrides = Pick<WrittenCase, "machine" | "firmware" | "load" | "params"> & WrittenChange;
+
+/** The library's `params`, `observer` and `table`. JSON is YAML, so they are read as a case's are. */
+export function loadSetting(options: object, model: Model): Setting {
+  const file = new YamlFile(resolve("options"), JSON.stringify(options));
+  const written = file.parse(settingSchema, file.data, []);
+  return settingMaker(file, written)(model, paramsOf(file, written.params, []));
+}
 
 export function loadCase(path: string, frameLimit: number = LIMITS.frames): Case {
   const file = new YamlFile(path, readText(path));
@@ -24,7 +35,10 @@ export function loadCase(path: string, frameLimit: number = LIMITS.frames): Case
   const beside = (relative: string): string => resolve(folder, relative);
   const programPaths = written.program.map(beside);
   const baseParams = paramsOf(file, written.params, []);
-  const makeTable = written.table && tableMaker(file, written.table);
+  const makeSetting = settingMaker(file, written);
+  const { steps = [] } = written;
+  const fromFirstInstruction = steps.flatMap(Object.keys).some((kind) => definitions[kind]?.fromFirstInstruction);
+  const someVariantChanges = Object.values(written.variants ?? {}).some(({ edit, replace }) => edit ?? replace);
 
   const plan = (kind: Plan["kind"], name: string, at: Path, overrides: Overrides): Plan => {
     const computer = file.blaming([...at, "machine"], () => {
@@ -38,39 +52,25 @@ export function loadCase(path: string, frameLimit: number = LIMITS.frames): Case
     const fitted = file.blaming([...(overrides.load ? at : []), "load"], () =>
       withFittings(computer, loadFittings(overrides.load ?? written.load)),
     );
-    // These steps must see the program's first instruction.
-    const followsTheCpu = written.steps?.some((step) => step.protect ?? step.reach);
-    const model = (followsTheCpu && fitted.held?.()) || fitted;
+    const model = (fromFirstInstruction && fitted.debugger?.held?.()) || fitted;
     const params = { ...baseParams, ...paramsOf(file, overrides.params, at) };
-    for (const param of Object.keys(params)) {
-      if (!Object.hasOwn(baseParams, param))
-        throw file.error([...at, "params", param], `the case has no param "${param}" to change`);
-      if (Object.hasOwn(written.observer?.fields ?? {}, param)) {
-        throw file.error(
-          ["params", param],
-          `"${param}" is both a param and a field, so an expression could mean either`,
-        );
-      }
-    }
-    const observer =
-      written.observer &&
-      file.blaming(["observer"], () => blockOf(written.observer!, model, file.lineOf(["observer", "at"])));
-    const table = makeTable?.(observer, { model, params });
-    if (table?.input && written.observer?.once)
-      throw file.error(["observer", "once"], "a table with an input observes more than once");
-    const once = written.observer?.once || (table !== undefined && !table.input && !table.routine);
+    const stray = Object.keys(params).find((param) => !Object.hasOwn(baseParams, param));
+    if (stray) throw file.error([...at, "params", stray], `the case has no param "${stray}" to change`);
+    const setting = makeSetting(model, params);
+    const planner = new Planner(setting, {
+      folder,
+      frameLimit,
+      hasOracles: written.oracle !== undefined,
+      meetsChangedProgram: kind !== "base" || someVariantChanges,
+    });
     return {
       kind,
       name,
       line: file.lineOf(at),
-      model,
+      ...setting,
       firmwarePaths: (overrides.firmware ?? written.firmware)?.map(beside),
       oraclePath: written.oracle && beside(written.oracle),
-      params,
-      observer,
-      once,
-      table,
-      steps: stepsOf(file, written, { model, params, observer, once, frameLimit }),
+      steps: stepsOf(file, steps, planner),
       ...recipeFor(file, written, model, overrides),
     };
   };

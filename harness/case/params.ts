@@ -1,7 +1,7 @@
-import { parseInteger } from "../numbers.ts";
-import type { Path, YamlFile } from "./yaml.ts";
-
-export type Params = Readonly<Record<string, number | string | boolean>>;
+import { parseInteger } from "../base/numbers.ts";
+import type { Path } from "../base/schema.ts";
+import type { Params } from "../expressions/terms.ts";
+import type { YamlFile } from "./yaml.ts";
 
 /** A param is a number or a boolean if it is written as one, without quotes. */
 export function paramsOf(file: YamlFile, written: Record<string, string> | undefined, path: Path): Params {

@@ -2,12 +2,12 @@
 
 import { dirname, resolve } from "node:path";
 import { InputError, type Model, type Program, type ProgramFile } from "../../machines/machine.ts";
-import { readText, shown } from "../files.ts";
+import { readText, shown } from "../base/files.ts";
+import { checkedListingOptions, readProgramFile } from "../program/files.ts";
+import { type SymbolFile, withSymbols } from "../program/symbol-file.ts";
 import { changedFiles } from "./changes.ts";
 import type { Plan } from "./plan.ts";
-import { checkedListingOptions, readProgramFile } from "./program.ts";
 import type { WrittenCase, WrittenChange } from "./schema.ts";
-import { type SymbolFile, withSymbols } from "./symbol-file.ts";
 import { buildInCopy } from "./toolchain.ts";
 import type { YamlFile } from "./yaml.ts";
 

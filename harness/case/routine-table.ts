@@ -1,26 +1,15 @@
 /** A table whose rows are each given to a routine, in registers, variables or memory. */
 
 import { InputError, type Model } from "../../machines/machine.ts";
-import type { Field } from "../observe/block.ts";
-import { checkLocation, numberFormat } from "./blocks.ts";
-import { type Address, callOf, gosubOf, monitorOf, type Routine, registerOrVariable } from "./monitor-steps.ts";
+import { abilityOf } from "../driver/abilities.ts";
+import { checkLocation } from "../driver/location.ts";
+import type { Scope } from "../expressions/terms.ts";
+import type { Operand, TableRoutine } from "../judge/script.ts";
+import { registerOrVariable } from "../steps/shared/operands.ts";
+import { callOf, gosubOf } from "../steps/shared/routines.ts";
+import { numberFormat } from "./blocks.ts";
 import type { WrittenOperand, WrittenTable } from "./schema.ts";
-import type { Scope } from "./terms.ts";
 import type { YamlFile } from "./yaml.ts";
-
-/** One of a routine's arguments or results. */
-export interface Operand extends Field {
-  readonly home:
-    | { readonly kind: "register" | "variable"; readonly name: string }
-    | { readonly kind: "memory"; readonly at: Address }
-    | { readonly kind: "tstates" };
-}
-
-export interface TableRoutine {
-  readonly routine: Routine;
-  readonly given: readonly Operand[];
-  readonly results: readonly Operand[];
-}
 
 function operandOf(name: string, { in: named, at, offset, type }: WrittenOperand, model: Model): Operand {
   const typed = (otherwise: string) => ({ name, offset: offset ?? 0, ...numberFormat(type ?? otherwise, model) });
@@ -33,7 +22,7 @@ function operandOf(name: string, { in: named, at, offset, type }: WrittenOperand
   if (named === "tstates") return { ...typed("u32"), home: { kind: "tstates" } };
 
   const home = registerOrVariable(model, named);
-  const limits = monitorOf(model);
+  const limits = abilityOf(model, "debugger");
   if (home.kind === "variable") {
     limits.checkAssignment(home.name, 0);
     return { ...typed("i32"), home };

@@ -2,13 +2,14 @@
 
 import { dirname, resolve } from "node:path";
 import { InputError } from "../../machines/machine.ts";
-import { readText, shown } from "../files.ts";
-import { LIMITS } from "../limits.ts";
-import { grouped } from "../numbers.ts";
-import type { Field, Fields } from "../observe/block.ts";
+import { readText, shown } from "../base/files.ts";
+import { LIMITS } from "../base/limits.ts";
+import { grouped } from "../base/numbers.ts";
+import type { Path } from "../base/schema.ts";
+import type { Field, Fields } from "../driver/block.ts";
 import { requireFit } from "./blocks.ts";
 import { rowsSchema } from "./schema.ts";
-import { type Path, YamlFile } from "./yaml.ts";
+import { YamlFile } from "./yaml.ts";
 
 const tooManyRows = (): string => `the table is past the limit of ${grouped(LIMITS.tableRows)} rows`;
 

@@ -1,16 +1,16 @@
 /** A case's table: where its rows come from, and how they reach the guest. */
 
-import type { Block, Field } from "../observe/block.ts";
+import type { Block, Field } from "../driver/block.ts";
+import type { Scope } from "../expressions/terms.ts";
+import type { Table } from "../judge/script.ts";
 import { inputOf } from "./blocks.ts";
 import { generatedRows } from "./generate.ts";
-import type { Table } from "./plan.ts";
 import { tableRoutine } from "./routine-table.ts";
 import { checkedRows, readRows } from "./rows.ts";
 import type { WrittenTable } from "./schema.ts";
-import type { Scope } from "./terms.ts";
 import type { YamlFile } from "./yaml.ts";
 
-type TableMaker = (observer: Block | undefined, setting: Pick<Scope, "model" | "params">) => Table;
+type TableMaker = (observer: Block | undefined, setting: Pick<Scope, "model" | "params">) => Omit<Table, "expect">;
 
 /** Reads the rows once, and gives what makes the table for each run. */
 export function tableMaker(file: YamlFile, written: WrittenTable): TableMaker {

@@ -3,7 +3,7 @@ import { readdirSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { Project } from "../../tests/support/project.ts";
 import { registerToy } from "../../tests/support/toy.ts";
-import { addressesIn } from "./symbol-file.ts";
+import { addressesIn } from "../program/symbol-file.ts";
 
 registerToy();
 

@@ -16,9 +16,9 @@ import { tmpdir } from "node:os";
 import { dirname, isAbsolute, join, parse, resolve } from "node:path";
 import { globSync } from "tinyglobby";
 import { InputError } from "../../machines/machine.ts";
-import { isUsersError, readBytes, readText, shown } from "../files.ts";
-import { inMebibytes, LIMITS } from "../limits.ts";
-import { grouped } from "../numbers.ts";
+import { isUsersError, readBytes, readText, shown } from "../base/files.ts";
+import { inMebibytes, LIMITS } from "../base/limits.ts";
+import { grouped } from "../base/numbers.ts";
 import { changedFiles } from "./changes.ts";
 import type { WrittenChange } from "./schema.ts";
 

@@ -16,19 +16,17 @@ import {
 } from "yaml";
 import type { z } from "zod";
 import { InputError } from "../../machines/machine.ts";
-import { shown } from "../files.ts";
-import { LIMITS } from "../limits.ts";
-
-export type Path = readonly PropertyKey[];
+import { shown } from "../base/files.ts";
+import { LIMITS } from "../base/limits.ts";
+import type { Path } from "../base/schema.ts";
+import { parseAt } from "../base/schema.ts";
+import { withPlainSpaces } from "../base/text.ts";
 
 /** Aliases of aliases multiply. This bounds what they may expand to. */
 const ALIAS_EXPANSION = LIMITS.yamlAliases * 10;
 /** The parser's stack holds the document and the scalar being read, besides each open collection. */
 const STACK_BEYOND_NESTING = 2;
 const QUOTING_ADVICE = `Text with any of : # , { } [ ] ! * & " ' may need quoting`;
-
-/** Text pasted from a web page has no-break spaces, which look the same as plain ones. The length stays as it was. */
-export const withPlainSpaces = (text: string): string => text.replace(/[\u00a0\u2007\u202f]/g, " ");
 
 export class YamlFile {
   readonly data: unknown;
@@ -86,15 +84,7 @@ export class YamlFile {
 
   /** Checks the value that stands at `path`. */
   parse<Schema extends z.ZodType>(schema: Schema, value: unknown, path: Path): z.output<Schema> {
-    const result = schema.safeParse(value, { reportInput: true });
-    if (result.success) return result.data;
-    // A misspelt key also leaves the right one missing, and is the better clue.
-    const { issues } = result.error;
-    const issue = issues.find(({ code }) => code === "unrecognized_keys") ?? issues[0]!;
-    const at = [...path, ...issue.path];
-    if (issue.code === "unrecognized_keys") throw this.error([...at, issue.keys[0]!], issue.message);
-    const subject = String(at.findLast((part) => typeof part === "string") ?? "the file");
-    throw this.error(at, `${subject} ${describeIssue(issue)}`);
+    return parseAt(schema, value, path, (at, message) => this.error(at, message));
   }
 
   private *tokens(): ReturnType<Parser["parse"]> {
@@ -160,14 +150,4 @@ export class YamlFile {
   private errorAt(offset: number, message: string): InputError {
     return new InputError(`${shown(this.path)}:${this.lines.linePos(offset).line}: ${message.replace(/\.$/, "")}.`);
   }
-}
-
-const SHAPES: Readonly<Record<string, string>> = { string: "a single value", array: "a list" };
-
-function describeIssue(issue: z.core.$ZodIssue): string {
-  if (issue.code === "invalid_key") return describeIssue(issue.issues[0]!);
-  if (issue.code !== "invalid_type" || issue.message.startsWith("must")) return issue.message;
-  if (issue.input === undefined) return "is missing";
-  const shape = SHAPES[issue.expected] ?? "a map of keys and values";
-  return `must be ${shape}${issue.expected === "string" ? ". If it is text, put it in quotes" : ""}`;
 }

@@ -1,10 +1,11 @@
 /** `peekproof test` and `peekproof verify`. */
 
+import { join } from "node:path";
 import { InputError } from "../../machines/machine.ts";
-import { chooseReporters, Reporting } from "../report/reporting.ts";
-import { exitCodeOf } from "../report/results.ts";
+import { chooseReporters, Reporting, writeReport } from "../report/reporting.ts";
+import type { Options } from "../run/options.ts";
+import { exitCodeOf } from "../run/results.ts";
 import { type Settings, Suite } from "../run/suite.ts";
-import type { Options } from "../run/task.ts";
 
 export interface Flags extends Settings {
   readonly reporter?: readonly string[];
@@ -19,17 +20,18 @@ export async function runCases(command: Options["command"], paths: readonly stri
     );
   if (watch && flags.coverage) throw new InputError("--coverage needs every case, and --watch runs only some.");
   const choices = chooseReporters(reporter, flags.output ?? ".peekproof");
-  const illustrate = choices.some(({ name }) => name === "html");
-  const suite = new Suite(command, paths, { ...settings, illustrate, mayBlock: !watch });
+  const timeline = choices.some(({ name }) => name === "html");
+  const suite = new Suite(command, paths, { ...settings, timeline, mayBlock: !watch });
   if (watch) return (await import("../watch/watch.ts")).watchCases(suite, choices);
 
   const reporting = await Reporting.open(choices);
   await suite.run((result) => reporting.caseEnded(result));
   reporting.finish(process.uptime());
   if (flags.coverage) {
-    const { reportCoverage } = await import("../coverage/coverage.ts");
+    const { lcov, table } = (await import("../coverage/coverage.ts")).coverageOf(reporting.results);
+    writeReport(join(suite.options.output, "lcov.info"), lcov);
     const isForPeople = choices.some(({ name, file }) => name === "list" && !file);
-    (isForPeople ? process.stdout : process.stderr).write(reportCoverage(reporting.results, suite.options.output));
+    (isForPeople ? process.stdout : process.stderr).write(table);
   }
   return exitCodeOf(reporting.results);
 }

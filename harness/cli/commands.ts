@@ -1,11 +1,11 @@
 /** The command line. Each command loads its own code only when it runs. */
 
 import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
-import { isUsersError } from "../files.ts";
-import { LIMITS } from "../limits.ts";
-import { parseInteger } from "../numbers.ts";
-import { inert } from "../report/text.ts";
-import { VERSION } from "../version.ts";
+import { isUsersError } from "../base/files.ts";
+import { LIMITS } from "../base/limits.ts";
+import { parseInteger } from "../base/numbers.ts";
+import { inert } from "../base/text.ts";
+import { VERSION } from "../base/version.ts";
 
 const BAD_INPUT = 2;
 

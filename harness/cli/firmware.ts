@@ -1,9 +1,9 @@
 /** `peekproof firmware`. */
 
 import { InputError } from "../../machines/machine.ts";
-import { readBytes, sha256 } from "../files.ts";
-import { CATALOGUE, type Firmware } from "../firmware/catalogue.ts";
-import { cached, cachedPath, obtain, store } from "../firmware/store.ts";
+import { readBytes, sha256 } from "../base/files.ts";
+import { CATALOGUE, type Firmware } from "../base/firmware/catalogue.ts";
+import { cached, cachedPath, obtain, store } from "../base/firmware/store.ts";
 
 export function listFirmware(): void {
   for (const firmware of CATALOGUE) {

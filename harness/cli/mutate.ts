@@ -3,16 +3,16 @@
 import { availableParallelism } from "node:os";
 import { resolve } from "node:path";
 import { globSync, isDynamicPattern } from "tinyglobby";
-import { shown } from "../files.ts";
-import { mutationList } from "../mutate/list.ts";
+import { shown } from "../base/files.ts";
+import { SCOPE } from "../base/version.ts";
 import { mutate } from "../mutate/mutate.ts";
 import type { MutationResult } from "../mutate/results.ts";
-import { schemaReport } from "../mutate/schema-report.ts";
+import { schemaReport } from "../report/mutation-json.ts";
+import { mutationList } from "../report/mutation-list.ts";
 import { chooseAmong, writeReport } from "../report/reporting.ts";
-import { exitCodeOf } from "../report/results.ts";
 import { Workers } from "../run/pool.ts";
+import { exitCodeOf } from "../run/results.ts";
 import { type Settings, Suite } from "../run/suite.ts";
-import { SCOPE } from "../version.ts";
 
 const asJson = (value: object): string => `${JSON.stringify(value, null, 2)}\n`;
 
@@ -48,8 +48,8 @@ export async function runMutation(paths: readonly string[], flags: Flags): Promi
   const choices = chooseAmong(REPORTERS, reporter, suite.options.output);
   const cases = suite.find().ours;
   const workers = new Workers(settings.jobs ?? availableParallelism());
-  const wishes = { only: only?.map(listingsAt), threshold };
-  const result = await mutate(cases, suite.options, wishes, workers).finally(() => workers.close());
+  const mutateOptions = { only: only?.map(listingsAt), threshold };
+  const result = await mutate(cases, suite.options, mutateOptions, workers).finally(() => workers.close());
   for (const { name, file } of choices) {
     const text = await REPORTERS[name].write(result);
     if (file) writeReport(file, text);

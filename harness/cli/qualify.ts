@@ -1,8 +1,8 @@
 /** `peekproof qualify`. */
 
 import { InputError } from "../../machines/machine.ts";
-import { packagePath } from "../package.ts";
-import { inert } from "../report/text.ts";
+import { packagePath } from "../base/package.ts";
+import { inert } from "../base/text.ts";
 import type { Settings } from "../run/suite.ts";
 
 interface Flags extends Settings {

@@ -1,25 +1,19 @@
 /** `peekproof run`: one program, with no case. */
 
 import { extname, resolve } from "node:path";
-import {
-  type GuestEvent,
-  InputError,
-  type ListingOptions,
-  type Machine,
-  type Model,
-  type Program,
-} from "../../machines/machine.ts";
-import { loadFittings, modelFor, withFittings } from "../case/machine.ts";
-import { checkedListingOptions, readProgramFile } from "../case/program.ts";
-import { requireSymbol } from "../case/symbol-file.ts";
-import { writeOutput } from "../files.ts";
-import { firmwareFor } from "../firmware/store.ts";
-import { pastFrameLimit } from "../limits.ts";
-import { parseInteger } from "../numbers.ts";
-import { DisplayView } from "../observe/view.ts";
-import { addressText, describeEvent } from "../report/events.ts";
-import { inert } from "../report/text.ts";
-import { snapshots } from "../snapshots.ts";
+import { InputError, type ListingOptions, type Model, type Program } from "../../machines/machine.ts";
+import { locatedAt, writeOutput } from "../base/files.ts";
+import { firmwareFor } from "../base/firmware/store.ts";
+import { pastFrameLimit } from "../base/limits.ts";
+import { parseInteger } from "../base/numbers.ts";
+import { inert } from "../base/text.ts";
+import { addressText, describeEvent } from "../driver/events.ts";
+import type { TimedEvent } from "../driver/facts.ts";
+import { LiveDriver, ownEmulator } from "../driver/live-driver.ts";
+import { unreadable } from "../driver/location.ts";
+import { checkedListingOptions, readProgramFile } from "../program/files.ts";
+import { fittedModel } from "../program/machine-choice.ts";
+import { requireSymbol } from "../program/symbol-file.ts";
 
 const DEFAULT_FRAMES = 250;
 
@@ -54,41 +48,42 @@ function parsePeek(text: string, model: Model, program: Program): Peek {
   const [start = "", size = "1", ...more] = text.split(":");
   const from = parseInteger(start) ?? start;
   const length = parseInteger(size) ?? 0;
-  const hasSymbols = model.features?.includes("symbols");
+  const hasSymbols = program.symbols !== undefined;
   if (length < 1 || more.length > 0 || (typeof from === "number" ? from < 0 : !hasSymbols)) {
-    const ending = hasSymbols ? ", or SYMBOL:LENGTH" : `. The ${model.name} has no symbols`;
+    const ending = hasSymbols ? ", or SYMBOL:LENGTH" : ". The program has no symbols";
     throw new InputError(`--peek ${text}: write ADDRESS:LENGTH, such as 50000:19${ending}.`);
   }
-  if (typeof from === "string") requireSymbol(program, from, `--peek ${text}`);
+  if (typeof from === "string") locatedAt(`--peek ${text}`, () => requireSymbol(program, from));
   requireInMemory(model, { from, length }, typeof from === "string" ? 0 : from);
   return { from, length };
 }
 
-function requireInMemory({ addressSpace }: Model, { from, length }: Peek, address: number): void {
-  if (address + length > addressSpace)
-    throw new InputError(`--peek ${from}:${length}: memory ends at ${addressSpace - 1}.`);
+function requireInMemory(model: Model, { from, length }: Peek, address: number): void {
+  const complaint = unreadable(model, address, length);
+  if (complaint) throw new InputError(`--peek ${from}:${length}: ${complaint}.`);
 }
 
 /** The bytes by address or symbol, and the address of each symbol. One that is not loaded has none, and no bytes. */
-function readPeeks(model: Model, machine: Machine, peeks: readonly Peek[]) {
+function readPeeks(driver: LiveDriver, peeks: readonly Peek[]) {
+  const { model } = driver;
   const memory = new Map<Peek["from"], number[]>();
   const symbols = new Map<string, number | undefined>();
   // Of two from one place, the longer comes last and stands.
-  const rank = ({ from }: Peek): number => (typeof from === "string" ? model.addressSpace : from);
+  const rank = ({ from }: Peek): number => (typeof from === "string" ? model.memory.addressSpace : from);
   for (const peek of peeks.toSorted((a, b) => rank(a) - rank(b) || a.length - b.length)) {
     const { from, length } = peek;
-    const address = typeof from === "string" ? machine.locate!({ symbol: from }) : from;
+    const address = typeof from === "string" ? driver.locate({ symbol: from }) : from;
     if (typeof from === "string") symbols.set(from, address);
     if (address === undefined) continue;
     requireInMemory(model, peek, address);
-    memory.set(from, [...machine.read(address, length)]);
+    memory.set(from, [...driver.readMemory(address, length)]);
   }
   return { memory, symbols };
 }
 
 export async function runProgram(paths: readonly string[], flags: RunFlags): Promise<void> {
   const { screenshot } = flags;
-  const model = withFittings(modelFor(paths[0]!, flags.machine), loadFittings(flags.load));
+  const model = fittedModel(paths[0]!, flags);
   const files = paths.map((path) => readProgramFile(model, resolve(path)));
   const program = model.build(files, checkedListingOptions(model, files, flags));
   const frames = flags.frames ?? (program.bootFrames ?? 0) + DEFAULT_FRAMES;
@@ -97,24 +92,24 @@ export async function runProgram(paths: readonly string[], flags: RunFlags): Pro
     throw new InputError(`--screenshot ${screenshot}: the name must end in .png.`);
   const presses = (flags.press ?? []).map((text) => parsePress(text, model, frames));
   const peeks = (flags.peek ?? []).map((text) => parsePeek(text, model, program));
-  const machine = model.start(await firmwareFor(model, flags.firmware), program, snapshots);
+  const driver = new LiveDriver(ownEmulator(model, await firmwareFor(model, flags.firmware)), program);
 
-  const events: (GuestEvent & { frame: number; text: string })[] = [];
-  const keyChanges = new Set(presses.flatMap(({ from, to }) => [from, to]));
-  for (let frame = 0; frame < frames; frame++) {
-    if (keyChanges.has(frame))
-      machine.holdKeys(presses.flatMap(({ from, to, keys }) => (frame >= from && frame < to ? keys : [])));
-    const event = machine.runFrame();
-    if (event) events.push({ frame: frame + 1, ...event, text: describeEvent(model, program, event) });
+  const events: (TimedEvent & { text: string })[] = [];
+  driver.beginStep({ event: (event) => events.push({ ...event, text: describeEvent(model, program, event) }) });
+  const keyChanges = presses.flatMap(({ from, to }) => [from, to]).filter((frame) => frame < frames);
+  for (const frame of keyChanges.sort((a, b) => a - b)) {
+    driver.passTo(frame);
+    driver.holdKeys(presses.flatMap(({ from, to, keys }) => (frame >= from && frame < to ? keys : [])));
   }
+  driver.passTo(frames);
 
-  const view = DisplayView.of(model, machine, frames);
+  const view = driver.view();
   if (screenshot) {
-    const { encodePng } = await import("../evidence/png.ts");
+    const { encodePng } = await import("../base/png.ts");
     writeOutput(screenshot, encodePng(view.picture()));
   }
-  const { memory, symbols } = readPeeks(model, machine, peeks);
-  const serial = machine.serial?.();
+  const { memory, symbols } = readPeeks(driver, peeks);
+  const serial = model.serial && driver.serial();
   for (const { frame, text } of events) console.error(inert(`frame ${frame}: ${text}`));
   if (flags.json) {
     const found = {

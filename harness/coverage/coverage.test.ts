@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { expect, test } from "vitest";
 import { Project, projectWith } from "../../tests/support/project.ts";
-import { reportCoverage } from "./coverage.ts";
+import { coverageOf } from "./coverage.ts";
 
 const OPENSE = "/usr/share/spectrum-roms/opense.rom";
 
@@ -61,9 +61,7 @@ variants:
 controls:
   on: { edit: { from: 60 STOP, to: 60 REM }, fails: { report: 7 } }`;
   const project = projectWith(SINCLAIR, yaml);
-  const table = reportCoverage([project.test({ coverage: true })], project.path("out"));
+  const { table, lcov } = coverageOf([project.test({ coverage: true })]);
   expect(table).toMatch(/a\.bas +7\/9 +77% +7-9\n/);
-  expect(project.read("out/lcov.info")).toMatch(
-    /^TN:\nSF:.*a\.bas\nDA:1,3\nDA:3,3\nDA:4,9\n.*LF:9\nLH:7\nend_of_record\n$/s,
-  );
+  expect(lcov).toMatch(/^TN:\nSF:.*a\.bas\nDA:1,3\nDA:3,3\nDA:4,9\n.*LF:9\nLH:7\nend_of_record\n$/s);
 });

@@ -1,12 +1,8 @@
 /** Line coverage, added up over runs, for people and as lcov. */
 
-import { join } from "node:path";
 import type { LineCount } from "../../machines/outline.ts";
-import { writeReport } from "../report/reporting.ts";
-import type { CaseResult } from "../report/results.ts";
-import { inert } from "../report/text.ts";
-
-const LCOV_FILE = "lcov.info";
+import { inert } from "../base/text.ts";
+import type { CaseResult } from "../run/results.ts";
 
 /** Runs of lines that were missed. Lines with no code do not break one. */
 function missedRanges(lines: readonly LineCount[]): string {
@@ -65,9 +61,8 @@ function tableOf(files: Files): string {
   return rows.map((cells) => cells.map(padded).join("  ").trimEnd()).join("\n");
 }
 
-/** Writes the lcov file into `folder`, and gives the table to print. */
-export function reportCoverage(results: readonly CaseResult[], folder: string): string {
+/** The text of an lcov file, and the table to print. */
+export function coverageOf(results: readonly CaseResult[]): { lcov: string; table: string } {
   const files = totalsOf(results);
-  writeReport(join(folder, LCOV_FILE), lcovOf(files));
-  return `\n${tableOf(files)}\n`;
+  return { lcov: lcovOf(files), table: `\n${tableOf(files)}\n` };
 }

@@ -7,10 +7,10 @@ import { pipeline } from "node:stream/promises";
 import { parseCommandString } from "execa";
 import { InputError } from "../../machines/machine.ts";
 import { EmulatorClient } from "./client.ts";
-import { FS_UAE_MACHINES, FsUaeDriver } from "./fs-uae-driver.ts";
+import { FS_UAE_MACHINES, FsUaeConnection } from "./fs-uae-connection.ts";
 import { MAME_SYSTEMS, Mame } from "./mame.ts";
 import { searchPath } from "./process.ts";
-import type { Driver, Hardware } from "./protocol.ts";
+import type { Connection, Hardware } from "./protocol.ts";
 
 export interface Adapter {
   /** For messages, and for the name of its evidence's folder. */
@@ -19,7 +19,7 @@ export interface Adapter {
   readonly machines?: readonly string[];
   /** The file that is the emulator. Throws an InputError, which says what to install, if there is none. */
   binary(): string;
-  start(hardware: Hardware, timeLimitSeconds: number): Driver;
+  start(hardware: Hardware, timeLimitSeconds: number): Connection;
 }
 
 const isFile = (path: string): boolean => statSync(path, { throwIfNoEntry: false })?.isFile() === true;
@@ -61,7 +61,7 @@ const PACKAGED: readonly Adapter[] = [
       if (onPath("setpriv")) return found;
       throw new InputError("fs-uae is driven only on Linux, and needs setpriv, from util-linux, on the PATH.");
     },
-    start: (_, seconds) => new FsUaeDriver(seconds),
+    start: (_, seconds) => new FsUaeConnection(seconds),
   },
 ];
 

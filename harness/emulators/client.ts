@@ -4,7 +4,7 @@ import { readFileSync, rmSync, statSync } from "node:fs";
 import * as z from "zod";
 import { type RemotePicture, Unsupported } from "../../machines/remote.ts";
 import { EmulatorProcess, type Launch } from "./process.ts";
-import { type Driver, Greeting, type Load } from "./protocol.ts";
+import { type Connection, Greeting, type Load } from "./protocol.ts";
 
 const LARGEST_SIDE = 4096;
 const BYTES_PER_PIXEL = 4;
@@ -19,7 +19,7 @@ const Drawn = z.object({ width: side, height: side, left: whole, top: whole, pal
 
 const hex = (bytes: Uint8Array): string => Buffer.from(bytes).toString("hex");
 
-export class EmulatorClient implements Driver {
+export class EmulatorClient implements Connection {
   protected readonly child: EmulatorProcess;
   /** What ends a reply. Unless an emulator is known to print messages of its own, every line is one. */
   protected readonly replyPattern: RegExp = /\n/;

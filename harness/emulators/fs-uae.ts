@@ -2,7 +2,7 @@
 
 import { readFileSync, rmSync } from "node:fs";
 import { Unsupported } from "../../machines/remote.ts";
-import type { Rgba } from "../evidence/pictures.ts";
+import type { Rgba } from "../base/pictures.ts";
 import { Playback, recording } from "./fs-uae-recording.ts";
 import { EmulatorProcess, type Launch } from "./process.ts";
 import { SAVE_FRAMES, SavedFrames } from "./sdl-frames.ts";

@@ -1,16 +1,22 @@
 /** A worker's hold on one emulator. */
 
-import { type Ability, EmulatorFailure, type Remote, type RemotePicture, Unsupported } from "../../machines/remote.ts";
+import {
+  EmulatorFailure,
+  type Remote,
+  type RemoteAbility,
+  type RemotePicture,
+  Unsupported,
+} from "../../machines/remote.ts";
 import { lacks } from "./needs.ts";
 import type { Request } from "./owner.ts";
-import type { Driver, Greeting, Hardware } from "./protocol.ts";
+import type { Connection, Greeting, Hardware } from "./protocol.ts";
 
 /** Each read is a round trip to another process, so small ones are served from pages that last until the next change. */
 const PAGE_BYTES = 256;
 /** More than a frame has instructions. */
 const MOST_STOPS_IN_A_FRAME = 20_000;
 
-type Method<Name extends Request> = NonNullable<Driver[Name]>;
+type Method<Name extends Request> = NonNullable<Connection[Name]>;
 
 export class Link implements Remote {
   /** The first thing that went wrong. It ends the run even if an expression or an oracle has caught it. */
@@ -25,7 +31,7 @@ export class Link implements Remote {
     private readonly send: (request: Request, details: readonly unknown[]) => unknown,
   ) {}
 
-  can(ability: Ability): boolean {
+  can(ability: RemoteAbility): boolean {
     return this.greeting.can.includes(ability);
   }
 
@@ -86,7 +92,7 @@ export class Link implements Remote {
     throw this.trouble;
   }
 
-  private needing(ability: Ability): this {
+  private needing(ability: RemoteAbility): this {
     return this.can(ability) ? this : this.fail(new Unsupported(lacks(this.name, ability)));
   }
 

@@ -19,7 +19,7 @@ test.skipIf(!existsSync("/usr/games/mame"))(
     const mame = new Mame({ machine: "zx81-16k", firmware: rom });
     try {
       await mame.greet();
-      await mame.playTape(zx81With16k.package([{ name: "pace.bas", content: listing }], "pace", ".p"));
+      await mame.playTape(zx81With16k.files.package([{ name: "pace.bas", content: listing }], "pace", ".p"));
       await mame.run(20);
       const { pixels, width, left, top } = await mame.picture();
       const isBlack = (x, y) => (pixels[(top + y) * width + left + x] & 0xffffff) === 0;
@@ -33,7 +33,7 @@ test.skipIf(!existsSync("/usr/games/mame"))(
 
       const user = running(listing).wait(20);
       user.machine.write(16516, [100]);
-      user.press("G", Math.round(seconds * zx81With16k.framesPerSecond), 0);
+      user.press("G", Math.round(seconds * zx81With16k.clock.framesPerSecond), 0);
       const ours = passes(user.machine.read(16514, 2)) - 100;
       expect(ours).toBeGreaterThan(1000);
       expect(Math.abs(ours / theirs - 1)).toBeLessThan(0.01);

@@ -1,7 +1,7 @@
 /** Debian's MAME, with no display. `mame.lua` runs inside it and speaks the protocol. */
 
 import * as z from "zod";
-import { packagePath } from "../package.ts";
+import { packagePath } from "../base/package.ts";
 import { EmulatorClient } from "./client.ts";
 import type { Hardware } from "./protocol.ts";
 

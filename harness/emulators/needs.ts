@@ -1,32 +1,11 @@
-/** What a run needs of another emulator. Whatever is not listed here is not supported. */
+/** What a run needs of another emulator. Observing and reading registers are found to be needed as it runs. */
 
-import { type Ability, type RemoteModel, Unsupported } from "../../machines/remote.ts";
-import type { Action, Plan } from "../case/plan.ts";
-import { describeStep } from "../judge/outcome.ts";
+import type { RemoteModel } from "../../machines/machine.ts";
+import { type RemoteAbility, Unsupported } from "../../machines/remote.ts";
+import { describeStep } from "../case/outcome.ts";
+import type { Plan } from "../case/plan.ts";
 
-type Need = Ability | keyof RemoteModel["needs"];
-
-/** A step that waits for an observation also writes, and an expression may read registers. Those are found as it runs. */
-const STEP_NEEDS: { readonly [Kind in Action["do"]]?: readonly Need[] } = {
-  wait: [],
-  sample: [],
-  expect: [],
-  until: [],
-  always: [],
-  table: [],
-  press: ["keys"],
-  hold: ["keys"],
-  down: ["keys"],
-  up: ["keys"],
-  type: ["keys", "type"],
-  poke: ["write"],
-  screen: ["picture"],
-  screenshot: ["picture"],
-  // Its oracle may read the screen.
-  check: ["picture"],
-  report: ["report"],
-  exits: ["report"],
-};
+type Need = RemoteAbility | keyof RemoteModel["needs"];
 
 const TASKS: Readonly<Record<string, string>> = {
   report: "see how a program ends",
@@ -37,15 +16,15 @@ const TASKS: Readonly<Record<string, string>> = {
 export const lacks = (emulator: string, ability: string): string => `${emulator} does not offer "${ability}"`;
 
 /** The abilities that a run needs, each with what needs it. Throws `Unsupported` for a need that none would meet. */
-export function abilitiesNeeded(plan: Plan, { needs }: RemoteModel, emulator: string): Map<Ability, string> {
-  const abilities = new Map<Ability, string>();
+export function abilitiesNeeded(plan: Plan, { needs }: RemoteModel, emulator: string): Map<RemoteAbility, string> {
+  const abilities = new Map<RemoteAbility, string>();
   const add = (need: Need, by: string): void => {
-    const met = need in TASKS ? needs[need as keyof typeof needs] : [need as Ability];
+    const met = need in TASKS ? needs[need as keyof typeof needs] : [need as RemoteAbility];
     if (!met) throw new Unsupported(`${emulator} cannot be used to ${TASKS[need]}, which ${by} needs`);
     for (const ability of met) if (!abilities.has(ability)) abilities.set(ability, by);
   };
-  for (const [index, { action }] of plan.steps.entries()) {
-    const [step, listed] = [describeStep(plan, index), STEP_NEEDS[action.do]];
+  for (const [index, { traits }] of plan.steps.entries()) {
+    const [step, listed] = [describeStep(plan, index), traits.remote];
     if (!listed) throw new Unsupported(`${step} is not supported on ${emulator}`);
     for (const need of listed) add(need, step);
   }

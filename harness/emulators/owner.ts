@@ -1,13 +1,12 @@
 /** The main thread's side: it starts each emulator that a worker asks for, passes calls on, and ends it. */
 
 import { randomUUID } from "node:crypto";
-import type { CaseResult } from "../report/results.ts";
 import { type Adapter, adapterFor, hashOfBinary } from "./adapters.ts";
 import { answerCalls, type EmulatorChoice } from "./bridge.ts";
 import { TIME_LIMIT_SECONDS } from "./process.ts";
-import type { Driver, Greeting, Hardware } from "./protocol.ts";
+import type { Connection, Greeting, Hardware } from "./protocol.ts";
 
-export type Request = Exclude<keyof Driver, "close">;
+export type Request = Exclude<keyof Connection, "close">;
 
 /** `file` is the case's whole path. A run may have several emulators at once, which are numbered from 0. */
 export type Call = { readonly file: string } & (
@@ -25,7 +24,7 @@ export interface Identity {
 export class EmulatorOwner {
   readonly choice: EmulatorChoice;
   private readonly adapter: Adapter;
-  private readonly drivers = new Map<string, Driver[]>();
+  private readonly connections = new Map<string, Connection[]>();
   private readonly stopAnswering: () => void;
   private greeting: Greeting | undefined;
   private hash: Promise<string> | undefined;
@@ -50,34 +49,34 @@ export class EmulatorOwner {
   }
 
   /** Ends the emulators that a case's worker has left, if it died, and puts the emulator's name to the result. */
-  async caseEnded(path: string, result: CaseResult | undefined): Promise<CaseResult | undefined> {
+  async caseEnded<Result extends object>(path: string, result: Result | undefined): Promise<Result | undefined> {
     await this.release(path);
     return result && { ...result, emulator: (await this.identity()) ?? { name: this.adapter.name } };
   }
 
   private async release(file: string): Promise<void> {
-    const drivers = this.drivers.get(file) ?? [];
-    this.drivers.delete(file);
-    await Promise.all(drivers.map((driver) => driver.close()));
+    const connections = this.connections.get(file) ?? [];
+    this.connections.delete(file);
+    await Promise.all(connections.map((connection) => connection.close()));
   }
 
   async close(): Promise<void> {
     this.stopAnswering();
-    await Promise.all([...this.drivers.keys()].map((file) => this.release(file)));
+    await Promise.all([...this.connections.keys()].map((file) => this.release(file)));
   }
 
   private async answer(call: Call): Promise<unknown> {
-    const drivers = this.drivers.get(call.file) ?? [];
+    const connections = this.connections.get(call.file) ?? [];
     switch (call.do) {
       case "start": {
-        const driver = this.adapter.start(call.hardware, this.timeLimitSeconds);
-        this.drivers.set(call.file, [...drivers, driver]);
-        this.greeting = await driver.greet();
-        return { number: drivers.length, greeting: this.greeting };
+        const connection = this.adapter.start(call.hardware, this.timeLimitSeconds);
+        this.connections.set(call.file, [...connections, connection]);
+        this.greeting = await connection.greet();
+        return { number: connections.length, greeting: this.greeting };
       }
       case "ask": {
-        const driver = drivers[call.number]!;
-        return Reflect.apply(driver[call.request]!, driver, call.details);
+        const connection = connections[call.number]!;
+        return Reflect.apply(connection[call.request]!, connection, call.details);
       }
       case "close":
         return this.release(call.file);

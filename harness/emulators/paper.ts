@@ -1,7 +1,7 @@
 /** Emulators' pictures are compared in the paper area alone. By now both are in our colours. */
 
 import type { Rectangle } from "../../machines/machine.ts";
-import type { Rgba } from "../evidence/pictures.ts";
+import type { Rgba } from "../base/pictures.ts";
 
 /** Our paper in the border of their picture. A part of a picture has no border, and stays as it is. */
 export function inTheirBorder(ours: Rgba, theirs: Rgba, { x: left, y: top, width, height }: Rectangle): Rgba {

@@ -5,8 +5,8 @@ import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { execa, type ResultPromise } from "execa";
 import { EmulatorFailure } from "../../machines/remote.ts";
-import { writeOutput } from "../files.ts";
-import { inMebibytes, MIB } from "../limits.ts";
+import { writeOutput } from "../base/files.ts";
+import { inMebibytes, MIB } from "../base/limits.ts";
 
 export interface Launch {
   readonly command: string;

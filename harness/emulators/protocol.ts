@@ -27,7 +27,7 @@ export interface Load extends Hardware {
 }
 
 /** An emulator that has been started, whichever way it is driven. It is asked one thing at a time. */
-export interface Driver {
+export interface Connection {
   greet(): Promise<Greeting>;
   load(load: Load): Promise<void>;
   /** Gives the watched address at which it stopped short, if it did. `resume` then runs the rest. */

@@ -2,7 +2,7 @@
 
 import { readdirSync, readFileSync, rmSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Rgba } from "../evidence/pictures.ts";
+import type { Rgba } from "../base/pictures.ts";
 import type { EmulatorProcess } from "./process.ts";
 
 export const SAVE_FRAMES = { SDL_VIDEO_DUMMY_SAVE_FRAMES: "1" };

@@ -4,7 +4,7 @@ import { existsSync } from "node:fs";
 import { basename, dirname, join, relative, sep } from "node:path";
 import { globSync } from "tinyglobby";
 import { InputError } from "../../machines/machine.ts";
-import { pathInside, shown } from "../files.ts";
+import { pathInside, shown } from "../base/files.ts";
 
 const CASE_FOLDER_SUFFIX = ".case";
 

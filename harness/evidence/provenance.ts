@@ -1,7 +1,7 @@
 /** How a record names the program that ran. */
 
 import type { Program } from "../../machines/machine.ts";
-import { sha256 } from "../files.ts";
+import { sha256 } from "../base/files.ts";
 import type { RunRecord } from "./format.ts";
 
 export type Provenance = Omit<RunRecord["program"], "found">;

@@ -3,15 +3,15 @@
 import { isDeepStrictEqual } from "node:util";
 import stringify from "json-stringify-pretty-compact";
 import { InputError, type Program, type StoredLine } from "../../machines/machine.ts";
+import { readBytes, sha256 } from "../base/files.ts";
+import { toHex } from "../base/hex.ts";
+import { VERSION } from "../base/version.ts";
 import { type Plan, runLabel } from "../case/plan.ts";
-import type { Operand } from "../case/routine-table.ts";
-import { readBytes, sha256 } from "../files.ts";
+import type { Block } from "../driver/block.ts";
+import type { View } from "../driver/view.ts";
 import type { Judgement } from "../judge/judge.ts";
-import type { Block } from "../observe/block.ts";
-import type { View } from "../observe/view.ts";
-import { VERSION } from "../version.ts";
+import type { Operand } from "../judge/script.ts";
 import { FORMAT, type RunRecord, recordSchema } from "./format.ts";
-import { toHex } from "./hex.ts";
 import type { Provenance } from "./provenance.ts";
 
 export const RECORD_FILE = "record.json";
@@ -20,7 +20,7 @@ const LINE_WIDTH = 200;
 const LARGEST_RECORD_BYTES = 2 ** 29 - 24;
 
 /** The facts of a run that no step observed. */
-export interface Circumstances {
+export interface RunFacts {
   readonly firmwareSha256: string;
   readonly provenance: Provenance;
   readonly configuration: Program["configuration"];
@@ -31,7 +31,7 @@ export interface Circumstances {
   readonly serial?: string;
 }
 
-export function lineInventory(lines: readonly StoredLine[]): Circumstances["found"] {
+export function lineInventory(lines: readonly StoredLine[]): RunFacts["found"] {
   return {
     size: lines.reduce((size, { bytes }) => size + bytes.length, 0),
     lines: lines.map(({ number, bytes }) => `${number}: ${bytes.length} bytes ${sha256(bytes).slice(0, 12)}`),
@@ -79,15 +79,15 @@ export function settingOf({ params, observer, once, table }: Plan): RunRecord["s
 export const plain = <Value>(value: Value): Value => JSON.parse(JSON.stringify(value));
 
 /** For a run that passed, or a control that was caught. */
-export function composeRecord(plan: Plan, { steps, failure }: Judgement, facts: Circumstances): RunRecord {
-  const rows = failure?.particulars.rows;
+export function composeRecord(plan: Plan, { steps, failure }: Judgement, facts: RunFacts): RunRecord {
+  const rows = failure?.detail.rows;
   // Parsing puts the keys in the format's order.
   return recordSchema.parse(
     plain({
       format: FORMAT,
       run: runLabel(plan),
       verdict: failure ? { outcome: "caught", step: steps.length, rows } : { outcome: "passed" },
-      emulator: plan.elsewhere?.signature() ?? { name: "peekproof", version: VERSION },
+      emulator: plan.external?.signature() ?? { name: "peekproof", version: VERSION },
       machine: { name: plan.model.name, ...plan.model.configuration, ...facts.configuration },
       firmware: { sha256: facts.firmwareSha256 },
       program: { ...facts.provenance, found: facts.found },

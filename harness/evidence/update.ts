@@ -3,11 +3,11 @@
 import { existsSync, linkSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { InputError } from "../../machines/machine.ts";
-import { isUsersError, shown } from "../files.ts";
+import { isUsersError, shown } from "../base/files.ts";
+import { describeDifference, type Rgba } from "../base/pictures.ts";
+import { encodePng, readPng } from "../base/png.ts";
 import { settlePrevious, withScratch } from "./drafts.ts";
 import { filesIn, sideFolder } from "./folders.ts";
-import { describeDifference, type Rgba } from "./pictures.ts";
-import { encodePng, readPng } from "./png.ts";
 
 /** Records as text and pictures as pixels, by their path in the case's folder. */
 export type EvidenceFiles = ReadonlyMap<string, string | Rgba>;

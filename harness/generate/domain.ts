@@ -1,7 +1,8 @@
 /** The rows that a table's `generate` allows. */
 
-import type { Condition, Formula } from "../case/expression.ts";
-import type { Fields } from "../observe/block.ts";
+import { sha256 } from "../base/files.ts";
+import type { Fields } from "../driver/block.ts";
+import type { Condition, Formula } from "../expressions/expression.ts";
 
 /** Both ends are included. */
 export interface Range {
@@ -32,6 +33,9 @@ export const lookupIn =
   (row: Fields): Parameters<Condition["holds"]>[0] =>
   (term) =>
     term.kind === "field" ? row[term.name] : undefined;
+
+export const digestOfRows = (rows: readonly Fields[]): string =>
+  sha256(Buffer.from(rows.map((row) => JSON.stringify(row)).join("\n")));
 
 /** As it would be written in a case. */
 export const rowText = (row: Fields): string =>

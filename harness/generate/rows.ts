@@ -2,10 +2,10 @@
 
 import type { Arbitrary } from "fast-check";
 import { InputError } from "../../machines/machine.ts";
-import { Unanswerable } from "../case/cel.ts";
-import type { Fields } from "../observe/block.ts";
+import type { Fields } from "../driver/block.ts";
+import { Unanswerable } from "../expressions/cel.ts";
 import { allows, type Domain, lookupIn, originOf, type Range, rowText, wrapped } from "./domain.ts";
-import { fastCheck } from "./library.ts";
+import { fastCheck } from "./fast-check.ts";
 
 /** Where a byte, a word or a long changes its sign or runs out. */
 const EDGE_BITS = [7, 8, 15, 16, 31];

@@ -1,9 +1,9 @@
 /** Makes a failing row as small as it can be while it still fails. */
 
-import { Unanswerable } from "../case/cel.ts";
-import type { Fields } from "../observe/block.ts";
+import type { Fields } from "../driver/block.ts";
+import { Unanswerable } from "../expressions/cel.ts";
 import { allows, type Domain, lookupIn, originOf, type Range, wrapped } from "./domain.ts";
-import { fastCheck } from "./library.ts";
+import { fastCheck } from "./fast-check.ts";
 
 /** Each one is run on the guest. */
 const MOST_CANDIDATES = 2000;

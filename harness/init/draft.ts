@@ -2,7 +2,8 @@
 
 import { stringify } from "yaml";
 import type { Model } from "../../machines/machine.ts";
-import { DEFAULT_WITHIN } from "../case/plan.ts";
+import { DEFAULT_WITHIN } from "../judge/script.ts";
+import { ENDING_STEPS } from "../steps/shared/endings.ts";
 import type { Survey } from "./survey.ts";
 
 /** The step that a control names. */
@@ -24,8 +25,7 @@ export function stepsFor(model: Model, { phrases, ending, frames }: Survey): obj
     screen: waiting("shows", phrase),
     ...(at === 0 && { id: FIRST_CHECK }),
   }));
-  const end =
-    ending?.kind === "report" ? [{ [model.reportCodes ? "report" : "exits"]: waiting("code", ending.code) }] : [];
+  const end = ending?.kind === "report" ? [{ [ENDING_STEPS[model.endings.kind]]: waiting("code", ending.code) }] : [];
   if (words.length > 0) return [...words, ...end];
   return [{ wait: frames }, { screenshot: FIRST_CHECK }, ...end];
 }

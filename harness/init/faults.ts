@@ -21,7 +21,7 @@ const STAND_INS: Readonly<Record<string, (words: string) => string>> = {
 };
 
 export function standIn(model: Model, stem: string, words: string): ProgramFile | undefined {
-  const extension = model.listingExtensions.find((each) => each in STAND_INS);
+  const extension = model.files.listingExtensions.find((each) => each in STAND_INS);
   return extension === undefined ? undefined : { name: stem + extension, content: STAND_INS[extension]!(words) };
 }
 

@@ -8,7 +8,7 @@ import { initCase } from "./init.ts";
 const HELLO = '10 PRINT "HELLO WORLD"\n';
 
 const packaged = (machine, name, content, extension) =>
-  modelNamed(machine).package([{ name, content }], "a", extension);
+  modelNamed(machine).files.package([{ name, content }], "a", extension);
 
 async function init(name, content, flags = {}) {
   const project = new Project({ [name]: content });

@@ -3,26 +3,29 @@
 import { existsSync, lstatSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, dirname, extname, join, parse, relative, resolve, sep } from "node:path";
-import { InputError, type Model, type ProgramFile } from "../../machines/machine.ts";
-import { readProgramFile } from "../case/program.ts";
+import { InputError, type ProgramFile } from "../../machines/machine.ts";
+import { pathInside, shown } from "../base/files.ts";
+import { firmwareFor } from "../base/firmware/store.ts";
+import { packagePath } from "../base/package.ts";
+import { inert } from "../base/text.ts";
+import { describeEvent, isFault } from "../driver/events.ts";
+import type { Emulator } from "../driver/live-driver.ts";
+import { LiveDriver, ownEmulator } from "../driver/live-driver.ts";
 import { caseFolder, readableFolder, refuseSharedFolders } from "../evidence/folders.ts";
-import { pathInside, shown } from "../files.ts";
-import { firmwareFor } from "../firmware/store.ts";
-import type { Computer } from "../library/computer.ts";
-import { fittedModel, type StartOptions, start } from "../library/start.ts";
-import { packagePath } from "../package.ts";
-import { isFault } from "../report/events.ts";
-import type { CaseResult } from "../report/results.ts";
-import { inert } from "../report/text.ts";
-import { account } from "../report/wording.ts";
+import { readProgramFile } from "../program/files.ts";
+import { fittedModel } from "../program/machine-choice.ts";
 import { examineCase } from "../run/examine.ts";
+import type { CaseResult } from "../run/results.ts";
+import { account } from "../run/wording.ts";
 import { caseText, type Draft, FIRST_CHECK, stepsFor } from "./draft.ts";
 import { type Fault, faultsFor, standIn } from "./faults.ts";
 import { survey } from "./survey.ts";
 
 const SCHEMA = "dist/case.schema.json";
 
-export interface InitFlags extends StartOptions {
+export interface InitFlags {
+  readonly machine?: string;
+  readonly load?: string;
   readonly output?: string;
   readonly firmware?: readonly string[];
   readonly maxFrames: number;
@@ -54,19 +57,13 @@ function casePathFor(program: string, output: string | undefined): string {
 }
 
 /** A program that does nothing, on the same kind of medium. */
-async function idleComputer(
-  model: Model,
-  { name, content }: ProgramFile,
-  options: StartOptions,
-): Promise<Computer | undefined> {
+function idleDriver(emulator: Emulator, { name, content }: ProgramFile): LiveDriver | undefined {
+  const { model } = emulator;
   const idle = standIn(model, "idle", "");
   if (!idle) return undefined;
-  if (typeof content === "string") return start(idle, { ...options, machine: options.machine ?? model.name });
+  const packaged = (): Uint8Array => model.files.package([idle], parse(name).name, extname(name).toLowerCase());
   try {
-    return await start(
-      { name, content: model.package([idle], parse(name).name, extname(name).toLowerCase()) },
-      options,
-    );
+    return new LiveDriver(emulator, model.build([typeof content === "string" ? idle : { name, content: packaged() }]));
   } catch (error) {
     if (error instanceof InputError) return undefined;
     throw error;
@@ -77,16 +74,16 @@ export async function initCase(paths: readonly string[], flags: InitFlags): Prom
   const casePath = casePathFor(paths[0]!, flags.output);
   refuseToOverwrite(casePath);
   refuseSharedFolders(resolve("evidence"), [casePath]);
-  const model = fittedModel(paths, flags);
+  const model = fittedModel(paths[0]!, flags);
   const files = paths.map((path) => readProgramFile(model, resolve(path)));
-  const startOptions = { machine: flags.machine, load: flags.load, firmware: flags.firmware };
-  const found = survey(await start(files, startOptions), await idleComputer(model, files[0]!, startOptions));
-  if (found.ending?.kind === "crash")
-    throw new InputError(
-      `at frame ${found.ending.frame} ${found.ending.text}. No case could pass, so none was written.`,
-    );
-  const steps = stepsFor(model, found);
+  const program = model.build(files);
   const firmware = await firmwareFor(model, flags.firmware);
+  const emulator = ownEmulator(model, firmware);
+  const found = survey(new LiveDriver(emulator, program), idleDriver(emulator, files[0]!));
+  const endingText = found.ending && describeEvent(model, program, found.ending);
+  if (found.ending?.kind === "crash")
+    throw new InputError(`at frame ${found.ending.frame} ${endingText}. No case could pass, so none was written.`);
+  const steps = stepsFor(model, found);
 
   const stem = basename(casePath).replace(/\.case\.ya?ml$/i, "");
   const write = (folder: string, fault: Fault, flag: "w" | "wx"): string[] => {
@@ -147,7 +144,7 @@ export async function initCase(paths: readonly string[], flags: InitFlags): Prom
       );
     }
     if (found.ending && isFault(model, found.ending))
-      lines.push(`The program stops with ${found.ending.text}, and the case expects that. Mend both if it is a fault.`);
+      lines.push(`The program stops with ${endingText}, and the case expects that. Mend both if it is a fault.`);
     console.log(inert([...lines, `It passes, and catches its control ${fault.name}. Next: peekproof test`].join("\n")));
   } finally {
     rmSync(scratch, { recursive: true, force: true });

@@ -1,7 +1,9 @@
 /** Runs a program that has no case yet, to find something that a case could check. */
 
-import { pixelHash } from "../evidence/pictures.ts";
-import { type Computer, type Ending, GuestError } from "../library/computer.ts";
+import { pixelHash } from "../base/pictures.ts";
+import type { Driver } from "../driver/driver.ts";
+import type { TimedEvent } from "../driver/facts.ts";
+import { isShown } from "../driver/words.ts";
 
 const FRAMES_BETWEEN_LOOKS = 25;
 /** Long enough for a title screen to be drawn. */
@@ -22,58 +24,60 @@ const LOADER_MESSAGE = /^(Program|Bytes|Number array|Character array):( .{0,10}|
 export interface Survey {
   /** What was on the screen together, the likeliest to stay there first. */
   readonly phrases: readonly string[];
-  readonly ending?: Ending;
+  readonly ending?: TimedEvent;
   /** The frame by which it had all been seen. */
   readonly frames: number;
 }
 
+function endingOf({ programState: state }: Driver): TimedEvent | undefined {
+  return state.kind === "crashed" ? state.crash : state.kind === "ended" ? state.report : undefined;
+}
+
 /** The machine prints its own report, which a `report` step checks better. */
-function phrasesOn(computer: Computer): string[] {
-  const rows = computer.text().filter((row) => row.length < SHORTEST_REPORT || !computer.ending?.text.startsWith(row));
+function phrasesOn(driver: Driver): string[] {
+  const view = driver.view();
+  const report = driver.ending && driver.model.endings.describe(driver.ending);
+  const rows = view.text().filter((row) => row.length < SHORTEST_REPORT || !report?.startsWith(row));
   // Part of a number that runs on to the next row would not count as shown.
   return rows
     .flatMap((row) => row.replace(LOADER_MESSAGE, "").match(PHRASE) ?? [])
-    .filter((phrase) => computer.shows(phrase));
+    .filter((phrase) => isShown(driver, view, phrase));
 }
 
 /** Any ending is something to check, an error included. */
-function runOn(computer: Computer, frames: number): void {
-  try {
-    computer.wait(frames);
-  } catch (error) {
-    if (!(error instanceof GuestError)) throw error;
-  }
-  if (computer.ending) computer.untilEnd();
+function runOn(driver: Driver, frames: number): void {
+  driver.awaitEvent(driver.frame + frames);
+  if (endingOf(driver)) driver.wait(driver.model.endings.frames);
 }
 
 /** `idle` has a program that does nothing, and so shows which words are the system's and not the program's. */
-export function survey(computer: Computer, idle: Computer | undefined): Survey {
+export function survey(driver: Driver, idle: Driver | undefined): Survey {
   const systemWords = new Set(idle && phrasesOn(idle));
   // A window can cover a part of one.
   const isOwn = (phrase: string): boolean => ![...systemWords].some((words) => words.includes(phrase));
-  const sightings = new Map<string, number>();
+  const timesSeen = new Map<string, number>();
   let [seen, end] = [[] as string[], MOST_FRAMES];
   let still = { pixels: "", since: 0 };
-  while (computer.frame < end && !computer.ending) {
+  while (driver.frame < end && !endingOf(driver)) {
     // The first looks come closer together, for a program that is soon over.
-    const frames = Math.min(FRAMES_BETWEEN_LOOKS, computer.frame || 1, end - computer.frame);
-    runOn(computer, frames);
+    const frames = Math.min(FRAMES_BETWEEN_LOOKS, driver.frame || 1, end - driver.frame);
+    runOn(driver, frames);
     if (idle) runOn(idle, frames);
-    const pixels = pixelHash(computer.picture());
+    const pixels = pixelHash(driver.view().picture());
     if (idle) for (const phrase of phrasesOn(idle)) systemWords.add(phrase);
-    if (pixels !== still.pixels) still = { pixels, since: computer.frame };
-    const own = phrasesOn(computer).filter(isOwn);
-    for (const phrase of own) sightings.set(phrase, (sightings.get(phrase) ?? 0) + 1);
+    if (pixels !== still.pixels) still = { pixels, since: driver.frame };
+    const own = phrasesOn(driver).filter(isOwn);
+    for (const phrase of own) timesSeen.set(phrase, (timesSeen.get(phrase) ?? 0) + 1);
     if (own.length === 0) continue;
     seen = own;
-    end = Math.min(end, computer.frame + SETTLING_FRAMES);
+    end = Math.min(end, driver.frame + SETTLING_FRAMES);
   }
-  const worth = (phrase: string): number => (/[a-z]{2}/i.test(phrase) ? sightings.get(phrase)! : 0);
+  const worth = (phrase: string): number => (/[a-z]{2}/i.test(phrase) ? timesSeen.get(phrase)! : 0);
   const phrases = [...new Set(seen)].filter(isOwn).sort((a, b) => worth(b) - worth(a));
-  const { ending, frame } = computer;
+  const ending = endingOf(driver);
   return {
     phrases: phrases.slice(0, MOST_PHRASES),
     ending,
-    frames: ending || phrases.length > 0 ? frame : still.since + FRAMES_BETWEEN_LOOKS,
+    frames: ending || phrases.length > 0 ? driver.frame : still.since + FRAMES_BETWEEN_LOOKS,
   };
 }

@@ -2,11 +2,11 @@
 
 import { inspect } from "node:util";
 import { InputError } from "../../machines/machine.ts";
-import { readBytes, shown } from "../files.ts";
-import { LIMITS } from "../limits.ts";
-import type { Block, Fields } from "../observe/block.ts";
-import { Failure } from "./failure.ts";
-import { loadAfresh, notingModules } from "./modules.ts";
+import { readBytes, shown } from "../base/files.ts";
+import { LIMITS } from "../base/limits.ts";
+import type { Block, Fields } from "../driver/block.ts";
+import { Failure } from "../driver/failure.ts";
+import { loadAfresh, notingModules } from "./oracle-modules.ts";
 
 /** The user's code, and its time limit. */
 export interface Running {
@@ -21,12 +21,17 @@ export const describe = (value: unknown): string =>
   inspect(value, { depth: 1, breakLength: Infinity, maxStringLength: 40, maxArrayLength: 4 });
 
 export class Oracles {
-  private exports: Record<string, unknown> | undefined;
+  private readonly path: string | undefined;
+  private exports: Readonly<Record<string, unknown>> | undefined;
 
+  /** `module` is a path, or the exports themselves. */
   constructor(
-    private readonly path: string | undefined,
+    module: string | Readonly<Record<string, unknown>> | undefined,
     private readonly watch: OracleWatch = () => {},
-  ) {}
+  ) {
+    if (typeof module === "string") this.path = module;
+    else this.exports = module;
+  }
 
   /** Calls the export `name` once with each list of arguments. */
   call(name: string, argumentLists: readonly unknown[][]): unknown[] {
@@ -51,7 +56,9 @@ export class Oracles {
     const found = Object.hasOwn(this.exports, name) && this.exports[name];
     if (typeof found === "function") return found as () => unknown;
     const names = Object.keys(this.exports).join(", ") || "nothing";
-    throw new InputError(`${shown(this.path!)} exports no function "${name}". It exports: ${names}.`);
+    throw new InputError(
+      `${this.path ? shown(this.path) : "`oracle`"} exports no function "${name}". It exports: ${names}.`,
+    );
   }
 
   private load(): Record<string, unknown> {

@@ -1,7 +1,7 @@
 /** Checks on what the library is given, since a caller in JavaScript has no types. */
 
 import { InputError } from "../../machines/machine.ts";
-import { LIMITS } from "../limits.ts";
+import { LIMITS } from "../base/limits.ts";
 
 export function requireWhole(what: string, number: number, least: number, most: number): number {
   if (Number.isInteger(number) && number >= least && number <= most) return number;
@@ -15,6 +15,20 @@ export function requireText(what: string, text: string): string {
 
 export const frameCount = (what: string, frames: number, least = 0): number =>
   requireWhole(what, frames, least, LIMITS.frames);
+
+/** An option that is undefined is one that was not given. */
+export function optionsOf(options: object): object {
+  if (typeof options !== "object" || options === null) throw new InputError("options go in an object.");
+  return Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined));
+}
+
+/** As a case would hold it, with every scalar as text. */
+export function asWritten(value: unknown): unknown {
+  if (typeof value === "string" || typeof value === "boolean" || Number.isFinite(value)) return `${value}`;
+  if (Array.isArray(value)) return value.map(asWritten);
+  if (typeof value !== "object" || value === null) throw new InputError(`a step cannot be given ${String(value)}.`);
+  return Object.fromEntries(Object.entries(value).map(([key, each]) => [key, asWritten(each)]));
+}
 
 /** A misspelt option would otherwise drop its check, such as a budget. */
 export function known<Options extends object>(options: Options, ...names: (keyof Options & string)[]): Options {

@@ -1,5 +1,5 @@
 import { InputError } from "../../machines/machine.ts";
-import type { CaseResult } from "../report/results.ts";
+import type { CaseResult } from "../run/results.ts";
 import type { Settings } from "../run/suite.ts";
 import { known, requireWhole } from "./arguments.ts";
 

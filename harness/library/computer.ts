@@ -1,53 +1,40 @@
-/** A running machine, for a test written in TypeScript. Its words and defaults are those of a case's steps. */
+/** A running machine, for a test written in TypeScript. Whatever acts on it is a step, and means what it does in a case. */
 
 import { extname } from "node:path";
-import {
-  type GuestEvent,
-  type GuestValue,
-  InputError,
-  type Machine,
-  type Model,
-  type Program,
-  type Report,
-} from "../../machines/machine.ts";
-import { requireFeature } from "../case/features.ts";
-import type { MonitorAction } from "../case/monitor-steps.ts";
-import { DEFAULT_WITHIN } from "../case/plan.ts";
-import { requireSymbol } from "../case/symbol-file.ts";
-import type { TimedEvent } from "../evidence/format.ts";
-import type { Rgba } from "../evidence/pictures.ts";
-import { encodePng } from "../evidence/png.ts";
-import { writeOutput } from "../files.ts";
-import type { Aftermath } from "../judge/aftermath.ts";
-import type { Entry } from "../judge/hearing.ts";
-import { isShown } from "../judge/screen.ts";
-import { outsideRam } from "../observe/location.ts";
-import { DisplayView, forNewDisplays } from "../observe/view.ts";
-import { describeEvent, isFault } from "../report/events.ts";
-import { inert, screenLines } from "../report/text.ts";
-import { particularLines } from "../report/wording.ts";
-import { Locator } from "../run/locator.ts";
-import { frameCount, known, requireText, requireWhole } from "./arguments.ts";
-import {
-  type CallOptions,
-  callAction,
-  carryOut,
-  gosubAction,
-  type RoutineOptions,
-  type Settings,
-  setAction,
-} from "./monitor.ts";
+import { type GuestEvent, type GuestValue, InputError, type Place, type Report } from "../../machines/machine.ts";
+import { locatedAt, writeOutput } from "../base/files.ts";
+import type { Rgba } from "../base/pictures.ts";
+import { encodePng } from "../base/png.ts";
+import { parseAt, spellings } from "../base/schema.ts";
+import { inert, listed, screenLines } from "../base/text.ts";
+import { abilityOf } from "../driver/abilities.ts";
+import type { Fields } from "../driver/block.ts";
+import { describeEvent } from "../driver/events.ts";
+import type { TimedEvent } from "../driver/facts.ts";
+import { detailLines, Failure } from "../driver/failure.ts";
+import type { DriverSnapshot, LiveDriver } from "../driver/live-driver.ts";
+import { placeText, unreadable } from "../driver/location.ts";
+import { isShown } from "../driver/words.ts";
+import type { Learnt, RunContext, Step } from "../judge/context.ts";
+import { runSteps } from "../judge/judge.ts";
+import { type History, type Planner, requirePlace } from "../judge/planner.ts";
+import { DEFAULT_WITHIN } from "../judge/script.ts";
+import { checkWords } from "../steps/screen.ts";
+import { definitions, planWritten, stepSchema } from "../steps/written.ts";
+import { asWritten, frameCount, known, optionsOf, requireText, requireWhole } from "./arguments.ts";
+import type { StepInput, StepMethods, StepOptions } from "./step-types.ts";
 
 /** A report, a return code or a crash, with its frame and in the machine's own words. */
 export type Ending = GuestEvent &
   Partial<Pick<Report, "code" | "line">> & { readonly frame: number; readonly text: string };
 
-/** The program stopped with an error, crashed, or did not do in time what was awaited. The message has the screen. */
+/** A step did not hold: the program stopped with an error, crashed, or did not do what was awaited. */
 export class GuestError extends Error {
   override readonly name = "GuestError";
 
   constructor(
     message: string,
+    readonly frame: number,
     readonly ending?: Ending,
   ) {
     super(message);
@@ -59,124 +46,150 @@ export interface Snapshot {
   readonly frame: number;
 }
 
-/** What a computer knows that its machine does not. */
-interface Moment {
-  frame: number;
-  keysDown: readonly string[];
-  ending?: Ending;
-  aftermath?: Aftermath;
-  tstates?: number;
+interface Saved {
+  readonly driver: DriverSnapshot;
+  readonly history: History;
+  readonly learnt: Learnt;
+  readonly unclaimed: RunContext["endings"]["unclaimed"];
+  readonly lastEvent?: TimedEvent;
 }
 
-export class Computer {
-  private now: Moment = { frame: 0, keysDown: [] };
-  private readonly saved = new WeakMap<Snapshot, { now: Moment; state: unknown }>();
+const copyOf = (learnt: Learnt): Learnt => ({ ...learnt, inputs: [...learnt.inputs] });
+
+/** What a computer has beside one method for each step, or in place of one. */
+export class ComputerCore {
+  private lastEvent: TimedEvent | undefined;
+  private readonly saved = new WeakMap<Snapshot, Saved>();
 
   constructor(
-    private readonly model: Model,
-    private readonly program: Program,
-    private readonly machine: Machine,
-  ) {}
+    private readonly driver: LiveDriver,
+    private readonly planner: Planner,
+    private readonly context: RunContext,
+  ) {
+    for (const kind of Object.keys(definitions).filter((each) => !(each in this)))
+      Object.assign(this, { [kind]: (value: unknown, options?: object) => this.one(kind, value, options) });
+  }
 
   /** The frames since the program started. */
   get frame(): number {
-    return this.now.frame;
+    return this.driver.frame;
   }
 
   /** How the program last ended, unless a key has gone down or a routine has been run since. */
   get ending(): Ending | undefined {
-    return this.now.ending;
+    return this.lastEvent && this.described(this.lastEvent);
   }
 
-  /** How long the last `call` or `gosub` took. */
+  /** How long the last `call`, `gosub` or `reach` took. */
   get tstates(): number {
-    if (this.now.tstates === undefined) throw new InputError("tstates needs a call or gosub that has returned.");
-    return this.now.tstates;
+    const { cycles } = this.context.learnt;
+    if (cycles === undefined) throw new InputError("tstates needs a call, gosub or reach that has returned.");
+    return cycles;
   }
 
-  /** Lets frames pass. Like all that takes time, it throws a `GuestError` at an error report or a crash. */
-  wait(frames: number): this {
-    for (let left = frameCount("frames", frames); left > 0; left--) {
-      const ending = this.runFrame();
-      if (ending && isFault(this.model, ending))
-        throw this.error(ending.kind === "crash" ? ending.text : `the program stopped with ${ending.text}`, ending);
+  /** The fields of each `sample` so far, by its name. */
+  get samples(): Record<string, Fields> {
+    return Object.fromEntries([...this.context.learnt.samples].map(([name, { fields }]) => [name, { ...fields }]));
+  }
+
+  /** Runs steps as a case writes them. An error is no failure if a later one of them expects it. */
+  steps(list: readonly StepInput[]): this {
+    const { planner, driver } = this;
+    const { history } = planner;
+    try {
+      const steps = list.map((input) => {
+        const written = parseAt(stepSchema, asWritten(input), ["a step"], (_, message) => new InputError(message));
+        const step = planWritten(written, planner);
+        locatedAt(`${step.kind}()`, () => step.checkProgram(driver.program));
+        if (step.kind === "screenshot" && !step.action.oracle && !step.action.reference)
+          throw new InputError("the library retains no picture, so a screenshot step needs an oracle or a reference.");
+        return step;
+      });
+      return this.run(steps);
+    } catch (error) {
+      // What the steps would have done must not count for later ones.
+      planner.endStep({});
+      planner.history = { ...history, keysDown: driver.keysDown, samples: Object.keys(this.samples) };
+      throw error;
     }
-    return this;
   }
 
-  /** Waits for `condition`, which is asked now and after each frame. */
-  until(condition: () => boolean, options: { within?: number } = {}): this {
-    const { within = DEFAULT_WITHIN } = known(options, "within");
-    return this.poll(condition, within, "the condition was still false");
+  /** Waits for an expression, as the step does, or for a function that is asked now and after each frame. */
+  until(condition: string | (() => boolean), options: StepOptions<"until"> = {}): this {
+    if (typeof condition !== "function") return this.one("until", condition, options);
+    const within = withinOf(options);
+    const ask = (): true | undefined => {
+      const answer: unknown = condition();
+      // A promise would count as true at once.
+      if (typeof answer !== "boolean")
+        throw new InputError("a condition must give true or false, and cannot be async.");
+      return answer || undefined;
+    };
+    return this.act(() => {
+      if (!this.driver.poll(this.frame + within, ask))
+        throw new Failure("unmet", `the condition was still false after ${within} frames`);
+    });
   }
 
-  /** Waits for whole words to be on the screen, as the `screen` step does. */
-  untilShows(words: string, options: { row?: number; within?: number } = {}): this {
-    const { row, within = DEFAULT_WITHIN } = known(options, "row", "within");
-    const shows = forNewDisplays((view) => this.showsIn(view, words, row));
-    return this.poll(() => shows(this.view()), within, `the screen did not show "${words}"`);
+  /** The `screen` step, with `shows`. */
+  untilShows(shows: string, options: Omit<StepOptions<"screen">, "shows"> = {}): this {
+    return this.one("screen", { ...optionsOf(options), shows });
   }
 
-  /** Waits for the program to end in any way, an error included, and tells how. */
+  /** The `screen` step, with `hides`. */
+  untilHides(hides: string, options: Omit<StepOptions<"screen">, "hides"> = {}): this {
+    return this.one("screen", { ...optionsOf(options), hides });
+  }
+
+  /** Waits for the program to end in any way, an error or a crash included, and tells how. */
   untilEnd(options: { within?: number } = {}): Ending {
-    const { within = DEFAULT_WITHIN } = known(options, "within");
-    for (let left = frameCount("within", within); !this.ending && left > 0; left--) this.runFrame();
+    const { driver } = this;
+    const within = withinOf(options);
+    driver.beginStep({ event: (event) => (this.lastEvent = event) });
+    if (!this.lastEvent) driver.awaitEvent(this.frame + within);
     const { ending } = this;
     if (!ending) throw this.error(`the program had not ended after ${within} frames`);
-    while (this.frame < ending.frame + this.model.reportFrames) this.runFrame();
-    this.now.aftermath &&= { ...this.now.aftermath, expected: true };
+    driver.passTo(ending.frame + driver.model.endings.frames);
+    this.context.endings.claim();
     return ending;
-  }
-
-  /** Presses and releases a key or a chord, such as `CAPS+SPACE`. `hold` and `gap` are the frames down and then up. */
-  press(key: string, options: { hold?: number; gap?: number } = {}): this {
-    const { hold = this.model.keyboard.hold, gap = this.model.keyboard.gap } = known(options, "hold", "gap");
-    const keys = this.chord(key);
-    frameCount("hold", hold, 1);
-    frameCount("gap", gap);
-    if (keys.every((each) => this.now.keysDown.includes(each))) throw new InputError(`${key} is already down.`);
-    return this.holding(Array(hold).fill(keys)).wait(gap);
-  }
-
-  /** Holds a key until `up`. */
-  down(key: string): this {
-    this.now.ending = undefined;
-    return this.setKeysDown([...new Set([...this.now.keysDown, ...this.chord(key)])]);
-  }
-
-  up(key: string): this {
-    const keys = this.chord(key);
-    return this.setKeysDown(this.now.keysDown.filter((each) => !keys.includes(each)));
-  }
-
-  /** Enters text as a person would, keywords included. A line feed is ENTER. */
-  type(text: string): this {
-    this.model.keyboard.checkTypeable(requireText("the text", text));
-    return this.holding(this.machine.type(text));
   }
 
   /** Moves the mouse by these counts, during the frames that follow. */
   mouse(right: number, down: number): this {
-    requireFeature(this.model, "mouse");
-    const counts = (what: string, count: number): number => requireWhole(what, count, -0x8000, 0x7fff);
-    this.machine.moveMouse!(counts("right", right), counts("down", down));
-    return this;
+    abilityOf(this.driver.model, "pointer");
+    return right === 0 && down === 0 ? this : this.one("mouse", { right, down });
   }
 
-  /** Gives BASIC variables or registers a value. A register is set for the routine, if a `call` comes next. */
-  set(settings: Settings): this {
-    this.perform(setAction(this.model, settings));
-    return this;
+  poke(at: number | "scan" | Place, bytes: number | ArrayLike<number>, options: StepOptions<"poke"> = {}): this {
+    return this.one("poke", {
+      ...optionsOf(options),
+      at,
+      bytes: typeof bytes === "number" ? bytes : Array.from(bytes),
+    });
   }
 
-  /** Runs the machine code at an address or a symbol, until it returns. Its registers can then be read. */
-  call(routine: number | string, options: CallOptions = {}): this {
-    return this.runRoutine(callAction(this.model, routine, options));
+  /** With no words, all that the serial port has sent. With words, the step. */
+  serial(): string;
+  serial(words: string, options?: StepOptions<"serial">): this;
+  serial(words?: string, options?: StepOptions<"serial">): string | this {
+    return words === undefined ? this.driver.serial() : this.one("serial", words, options);
   }
 
-  /** Runs the BASIC subroutine at a line or a label, until its RETURN. */
-  gosub(line: number | string, options: RoutineOptions = {}): this {
-    return this.runRoutine(gosubAction(this.model, line, options));
+  /** The last frame as a PNG, which is also written to `path` if there is one. With a map, the step. */
+  screenshot(path?: string): Uint8Array;
+  screenshot(step: StepOptions<"screenshot">): this;
+  screenshot(path?: string | StepOptions<"screenshot">): Uint8Array | this {
+    if (typeof path === "object") return this.one("screenshot", path);
+    const png = encodePng(this.driver.view().picture());
+    if (path === undefined) return png;
+    if (extname(path).toLowerCase() !== ".png") throw new InputError(`${path}: the name must end in .png.`);
+    writeOutput(path, png);
+    return png;
+  }
+
+  /** Does what a case does after its last step. */
+  finish(): this {
+    return this.act(() => this.driver.finish());
   }
 
   peek(address: number): number {
@@ -184,179 +197,139 @@ export class Computer {
   }
 
   read(address: number, length: number): Uint8Array {
-    requireWhole("the address", address, 0, this.model.addressSpace - 1);
-    return this.machine.read(address, requireWhole("the length", length, 0, this.model.addressSpace - address));
-  }
-
-  poke(address: number, bytes: number | ArrayLike<number>): this {
-    const list = Array.from(typeof bytes === "number" ? [bytes] : bytes, (byte) =>
-      requireWhole("a byte", byte, 0, 0xff),
-    );
-    const complaint = outsideRam(
-      this.model,
-      requireWhole("the address", address, 0, this.model.addressSpace - 1),
-      list.length,
-    );
-    if (complaint) throw new InputError(complaint);
-    this.machine.write(address, list);
-    return this;
+    requireWhole("the address", address, 0, Number.MAX_SAFE_INTEGER);
+    requireWhole("the length", length, 0, Number.MAX_SAFE_INTEGER);
+    const complaint = unreadable(this.driver.model, address, length);
+    if (complaint) throw new InputError(`${complaint}.`);
+    return this.driver.readMemory(address, length);
   }
 
   /** A variable of the program's language, such as `score` or `K$`, or nothing if it does not exist. */
   variable(name: string): GuestValue | undefined {
-    return this.machine.variable(name);
+    return this.driver.read({ kind: "variable", name });
   }
 
   register(name: string): number {
-    const { registers } = this.model;
-    if (registers.includes(name.toLowerCase())) return this.machine.register(name.toLowerCase());
-    throw new InputError(`there is no register "${name}". The registers are: ${registers.join(", ")}.`);
+    return this.named("register", name.toLowerCase(), this.driver.model.registers);
+  }
+
+  /** A reading of the hardware, such as `sound.hertz`. */
+  reading(name: string): number {
+    return this.named("reading", name, this.driver.model.readings?.names ?? []);
   }
 
   /** The address of a symbol of the program. */
   symbol(name: string): number {
-    requireSymbol(this.program, name, "symbol()");
-    return this.located(
-      new Locator(this.model, this.machine, this.program).place({ symbol: name }),
-      `the symbol ${name}`,
-    );
+    return this.addressOf({ symbol: name }, "symbol()");
   }
 
-  /** The address of a Blitz memory bank. */
+  /** The address of a Blitz memory bank, or of a bank of the Spectrum 128K's RAM. */
   bank(number: number): number {
-    requireFeature(this.model, "banks");
-    return this.located(this.machine.locate!({ bank: number }), `bank ${number}`);
-  }
-
-  /** All that the serial port has sent. */
-  serial(): string {
-    requireFeature(this.model, "serial");
-    return this.machine.serial!();
+    abilityOf(this.driver.model, "banks");
+    return this.addressOf({ bank: number }, "bank()");
   }
 
   /** The screen's rows, read back from the picture, without trailing spaces. */
   text(): string[] {
-    return this.view().text();
+    return this.driver.view().text();
   }
 
   /** Whether whole words are on the screen now, or in one row of it. */
   shows(words: string, options: { row?: number } = {}): boolean {
-    return this.showsIn(this.view(), words, known(options, "row").row);
+    const { driver } = this;
+    const { row } = known(options, "row");
+    if (row !== undefined) requireWhole("the row", row, 0, Number.MAX_SAFE_INTEGER);
+    checkWords(driver.model, [requireText("the words", words)], row);
+    return isShown(driver, driver.view(), words, row);
   }
 
   /** The last frame's pixels, border included. */
   picture(): Rgba {
-    return structuredClone(this.view().picture());
-  }
-
-  /** The last frame as a PNG, which is also written to `path` if there is one. */
-  screenshot(path?: string): Uint8Array {
-    const png = encodePng(this.view().picture());
-    if (path === undefined) return png;
-    if (extname(path).toLowerCase() !== ".png") throw new InputError(`${path}: the name must end in .png.`);
-    writeOutput(path, png);
-    return png;
+    return structuredClone(this.driver.view().picture());
   }
 
   snapshot(): Snapshot {
+    const { driver, planner, context, lastEvent } = this;
     const snapshot = { frame: this.frame };
-    this.saved.set(snapshot, { now: { ...this.now }, state: this.machine.save() });
+    this.saved.set(snapshot, {
+      driver: driver.save(),
+      history: planner.history,
+      learnt: copyOf(context.learnt),
+      unclaimed: context.endings.unclaimed,
+      lastEvent,
+    });
     return snapshot;
   }
 
   restore(snapshot: Snapshot): this {
     const saved = this.saved.get(snapshot);
     if (!saved) throw new InputError("this snapshot was not taken by this computer.");
-    this.machine.restore(saved.state);
-    this.now = { ...saved.now };
-    return this.setKeysDown(this.now.keysDown);
-  }
-
-  private chord(key: string): readonly string[] {
-    return this.model.keyboard.chord(requireText("a key", key));
-  }
-
-  private runFrame(): Ending | undefined {
-    const event = this.machine.runFrame();
-    const frame = ++this.now.frame;
-    return event && this.noteEnding({ ...event, frame });
-  }
-
-  private noteEnding(event: TimedEvent): Ending {
-    if (event.kind === "report") this.now.aftermath = { report: event, expected: false };
-    this.now.ending = { ...event, text: describeEvent(this.model, this.program, event) };
-    return this.now.ending;
-  }
-
-  private runRoutine(action: MonitorAction): this {
-    this.now.ending = undefined;
-    this.now.tstates = undefined;
-    this.now.tstates = this.perform(action).samples?.at(-1)?.tstates;
+    this.driver.restore(saved.driver);
+    this.planner.history = saved.history;
+    this.context.learnt = copyOf(saved.learnt);
+    this.context.endings.unclaimed = saved.unclaimed;
+    this.lastEvent = saved.lastEvent;
     return this;
   }
 
-  private perform(action: MonitorAction): Entry {
-    const { steps, failure } = carryOut(action, this.model, this.program, this.machine, this.frame);
-    const entry = steps[0]!;
-    this.now.frame = entry.to;
-    // A gosub may have typed.
-    this.machine.holdKeys(this.now.keysDown);
-    for (const event of entry.events ?? []) this.noteEnding(event);
-    if (!failure) return entry;
-    if (failure.kind === "error") throw new InputError(failure.message);
-    const message = [failure.message, ...particularLines(failure.particulars)].join("\n");
-    throw this.error(message, failure.particulars.event && this.ending);
+  /** A step's short form, and then perhaps the other keys of its long form. */
+  private one(kind: string, value: unknown, options?: object): this {
+    const { schema, mainKey = spellings.get(schema)?.shortKey } = definitions[kind]!;
+    if (options === undefined) return this.steps([{ [kind]: value }]);
+    if (!mainKey) throw new InputError(`${kind}() takes one argument.`);
+    return this.steps([{ [kind]: { ...optionsOf(options), [mainKey]: value } }]);
   }
 
-  /** Runs a frame with each set of keys, on top of those that are down. */
-  private holding(frames: Iterable<readonly string[]>): this {
-    this.now.ending = undefined;
-    try {
-      for (const keys of frames) {
-        this.machine.holdKeys(new Set([...this.now.keysDown, ...keys]));
-        this.wait(1);
-      }
-      return this;
-    } finally {
-      this.machine.holdKeys(this.now.keysDown);
-    }
+  /** Does `run` as a step of its own, which an error or a crash fails. */
+  private act(run: () => void): this {
+    return this.run([{ kind: "", action: { do: "" }, traits: {}, oracles: [], checkProgram() {}, run }]);
   }
 
-  private setKeysDown(keys: readonly string[]): this {
-    this.now.keysDown = keys;
-    this.machine.holdKeys(keys);
-    return this;
+  private run(steps: readonly Step[]): this {
+    const { driver, context } = this;
+    const judgement = runSteps(context, steps);
+    for (const [index, { events }] of judgement.steps.entries())
+      this.lastEvent = events?.at(-1) ?? (steps[index]!.traits.givesInput ? undefined : this.lastEvent);
+    const { failure } = judgement;
+    if (!failure) return this;
+
+    // The caller may catch this and go on, so a key that the failed step pressed is let go.
+    driver.holdKeys(context.keysAtStart.filter((key) => driver.keysDown.includes(key)));
+    const { event } = failure.detail;
+    const ending = event && this.described(event);
+    const headline =
+      event?.kind === "report"
+        ? failure.message.replace(driver.model.endings.describe(event), () => ending!.text)
+        : failure.message;
+    const message = [headline, ...detailLines(failure.detail)].join("\n");
+    throw failure.kind === "error" ? new InputError(message) : this.error(message, ending);
   }
 
-  private poll(condition: () => boolean, within: number, otherwise: string): this {
-    for (let left = frameCount("within", within); ; left--) {
-      const answer: unknown = condition();
-      // A promise would count as true at once.
-      if (typeof answer !== "boolean")
-        throw new InputError("a condition must give true or false, and cannot be async.");
-      if (answer) return this;
-      if (left === 0) throw this.error(`${otherwise} after ${within} frames`);
-      this.wait(1);
-    }
+  private described(event: TimedEvent): Ending {
+    return { ...event, text: describeEvent(this.driver.model, this.driver.program, event) };
   }
 
-  private showsIn(view: DisplayView, words: string, row: number | undefined): boolean {
-    if (!requireText("the words", words).trim()) throw new InputError("there are no words to look for.");
-    if (row !== undefined) requireWhole("the row", row, 0, this.model.textRows - 1);
-    this.model.checkReadable(words);
-    return isShown(this.model, view, this.now.aftermath, words, row);
+  private named(kind: "register" | "reading", name: string, names: readonly string[]): number {
+    if (names.includes(name)) return this.driver.read({ kind, name }) as number;
+    throw new InputError(`there is no ${kind} "${name}". The ${kind}s are: ${listed(names)}.`);
   }
 
-  private located(address: number | undefined, what: string): number {
-    if (address === undefined) throw this.error(`${what} is not in memory`);
+  private addressOf(place: Place, method: string): number {
+    locatedAt(method, () => requirePlace(this.driver.program, place));
+    const address = this.driver.locate(place);
+    if (address === undefined) throw this.error(`${placeText(place)} is not in memory`);
     return address;
   }
 
-  private view(): DisplayView {
-    return DisplayView.of(this.model, this.machine, this.frame);
-  }
-
   private error(message: string, ending?: Ending): GuestError {
-    return new GuestError(inert([`frame ${this.frame}: ${message}`, ...screenLines(this.text())].join("\n")), ending);
+    const lines = [`frame ${this.frame}: ${message}`, ...screenLines(this.text())];
+    return new GuestError(inert(lines.join("\n")), this.frame, ending);
   }
 }
+
+function withinOf(options: { within?: unknown }): number {
+  const { within = DEFAULT_WITHIN } = known(options, "within");
+  return frameCount("within", within as number);
+}
+
+export type Computer = ComputerCore & Omit<StepMethods, keyof ComputerCore>;

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { Project } from "../../tests/support/project.ts";
-import { readPng } from "../evidence/png.ts";
+import { readPng } from "../base/png.ts";
 import { GuestError, InputError, start, testCases, verifyCases } from "./index.ts";
 
 const COUNTER = `10 LET n=0
@@ -30,18 +30,29 @@ test("a program is pressed, awaited and read", async () => {
 
 test("a misspelt option is refused, so that no budget is lost", async () => {
   const spectrum = await counter();
-  expect(() => spectrum.call(82, { tstate: 1 })).toThrow('no option "tstate"');
+  expect(() => spectrum.call(82, { tstate: 1 })).toThrow('unknown key "tstate"');
   expect(() => spectrum.call(82, 5)).toThrow("options go in an object");
   expect(() => spectrum.shows("N 0", { line: 3 })).toThrow(InputError);
   await expect(start("a.bas", { model: "zx81-1k" })).rejects.toThrow('no option "model"');
 });
 
-test("an option that would do nothing is refused, and so is a number for text", async () => {
+test("an option that would do nothing is refused, and so is a missing argument", async () => {
   await expect(testCases("cases", { replay: true })).rejects.toThrow("replay is only for verifying");
   await expect(verifyCases("cases", { update: true })).rejects.toThrow("update cannot go with");
   await expect(testCases("cases", { jobs: 0 })).rejects.toThrow("jobs must be a whole number");
   const spectrum = await counter();
-  for (const method of ["press", "down", "up", "type", "shows"]) expect(() => spectrum[method](1)).toThrow(InputError);
+  for (const method of ["press", "down", "up", "type", "shows"]) expect(() => spectrum[method]()).toThrow(InputError);
+});
+
+test("bytes pick their machine as a file does, and a bank of the 128K can be peeked and poked", async () => {
+  const sna128 = new Uint8Array(131103);
+  // PC, and the code there: jr $
+  sna128.set([0x00, 0x80], 49179);
+  sna128.set([0x18, 0xfe], 27 + 0x4000);
+  const spectrum = await start({ name: "a.sna", content: sna128 });
+  const bank = spectrum.bank(3);
+  expect([spectrum.poke(bank + 5, 77).peek(bank + 5), spectrum.peek(0xc005)]).toEqual([77, 0]);
+  expect(spectrum.reading("paging.bank")).toBe(0);
 });
 
 test("a listing can be given as the bytes of its file", async () => {

@@ -1,19 +1,21 @@
 import { resolve } from "node:path";
-import { InputError, type Model, type ProgramFile } from "../../machines/machine.ts";
-import { loadFittings, modelFor, withFittings } from "../case/machine.ts";
-import { isListingFor, readProgramFile } from "../case/program.ts";
-import { withSymbols } from "../case/symbol-file.ts";
-import { readText, textOf } from "../files.ts";
-import { firmwareFor } from "../firmware/store.ts";
-import { snapshots } from "../snapshots.ts";
+import { InputError, type Model } from "../../machines/machine.ts";
+import { locatedAt, readText } from "../base/files.ts";
+import { firmwareFor } from "../base/firmware/store.ts";
+import { LIMITS } from "../base/limits.ts";
+import { LiveDriver, ownEmulator } from "../driver/live-driver.ts";
+import { RunContext } from "../judge/context.ts";
+import { Oracles } from "../judge/oracle.ts";
+import { Planner, requirePlace } from "../judge/planner.ts";
+import type { Setting } from "../judge/script.ts";
+import { programFileOf, type Source } from "../program/files.ts";
+import { fittedModel } from "../program/machine-choice.ts";
+import { withSymbols } from "../program/symbol-file.ts";
 import { known } from "./arguments.ts";
-import { Computer } from "./computer.ts";
-
-/** A file's path, or its content with a name whose extension says what it is. */
-export type Source = string | { readonly name: string; readonly content: string | Uint8Array };
+import { type Computer, ComputerCore } from "./computer.ts";
 
 export interface StartOptions {
-  /** Such as `zx81-1k` or `amiga-500,chip=2M`. The default follows from the first file's name. */
+  /** Such as `zx81-1k` or `amiga-500,chip=2M`. The default follows from the first file. */
   readonly machine?: string;
   /** `instant`, or a raw binary's `ADDRESS[:START]`. */
   readonly load?: string;
@@ -21,28 +23,39 @@ export interface StartOptions {
   readonly firmware?: string | readonly string[];
   /** The path of your assembler's symbol file, or of each. */
   readonly symbols?: string | readonly string[];
+  /** Holds a tape's program at its first instruction until frame 0, as a case with `reach` or `protect` does. */
+  readonly fromFirstInstruction?: boolean;
+  /** The path of a module of oracles, or the oracles themselves. */
+  readonly oracle?: string | Readonly<Record<string, unknown>>;
+  /** As the keys of a case. */
+  readonly params?: Readonly<Record<string, number | string | boolean>>;
+  readonly observer?: object;
+  readonly table?: object;
 }
 
-function fileOf(model: Model, source: Source): ProgramFile {
-  if (typeof source === "string") return readProgramFile(model, resolve(source));
-  const { name, content } = source;
-  if (typeof content === "string") return { name, content: textOf(name, Buffer.from(content), true) };
-  const bytes = new Uint8Array(content);
-  return { name, content: isListingFor(model, name) ? textOf(name, bytes, model.dropsComments) : bytes };
-}
-
-export function fittedModel([first]: readonly Source[], { machine, load }: StartOptions): Model {
-  if (first === undefined) throw new InputError("a program needs at least one file.");
-  return withFittings(modelFor(typeof first === "string" ? first : first.name, machine), loadFittings(load));
+async function settingOf(model: Model, { params, observer, table }: StartOptions): Promise<Setting> {
+  if (!(params ?? observer ?? table)) return { model, params: {}, once: false };
+  return (await import("../case/load.ts")).loadSetting({ params, observer, table }, model);
 }
 
 /** Builds, loads and starts a program. The computer stands at frame 0. */
 export async function start(program: Source | readonly Source[], options: StartOptions = {}): Promise<Computer> {
-  known(options, "machine", "load", "firmware", "symbols");
+  const caseKeys = ["oracle", "params", "observer", "table"] as const;
+  known(options, "machine", "load", "firmware", "symbols", "fromFirstInstruction", ...caseKeys);
   const sources = [program].flat();
-  const model = fittedModel(sources, options);
+  if (sources[0] === undefined) throw new InputError("a program needs at least one file.");
+  const fitted = fittedModel(sources[0], options);
+  const model = (options.fromFirstInstruction && fitted.debugger?.held?.()) || fitted;
   const symbolFiles = [options.symbols ?? []].flat().map((name) => ({ name, text: readText(resolve(name)) }));
-  const built = withSymbols(model.build(sources.map((source) => fileOf(model, source))), symbolFiles);
+  const built = withSymbols(model.build(sources.map((source) => programFileOf(model, source))), symbolFiles);
+  const setting = await settingOf(model, options);
+  for (const block of [setting.observer, setting.table?.input])
+    locatedAt("start()", () => requirePlace(built, block?.at));
   const firmware = await firmwareFor(model, options.firmware === undefined ? undefined : [options.firmware].flat());
-  return new Computer(model, built, model.start(firmware, built, snapshots));
+
+  const { oracle } = options;
+  const driver = new LiveDriver(ownEmulator(model, firmware), built);
+  const planner = new Planner(setting, { folder: ".", frameLimit: LIMITS.frames, hasOracles: oracle !== undefined });
+  const oracles = new Oracles(typeof oracle === "string" ? resolve(oracle) : oracle);
+  return new ComputerCore(driver, planner, new RunContext(setting, driver, oracles, () => "any")) as Computer;
 }

@@ -1,14 +1,14 @@
 /** `peekproof/vitest`. */
 
 import { afterAll, describe, test } from "vitest";
+import { shown } from "../base/files.ts";
+import { inert } from "../base/text.ts";
 import { tidyEvidence } from "../evidence/drafts.ts";
-import { shown } from "../files.ts";
-import type { CaseResult } from "../report/results.ts";
-import { inert } from "../report/text.ts";
-import { account } from "../report/wording.ts";
-import { examineOn } from "../run/crew.ts";
+import { EXAMINE, examineOn } from "../run/job-runner.ts";
 import { Workers } from "../run/pool.ts";
+import type { CaseResult } from "../run/results.ts";
 import { Suite } from "../run/suite.ts";
+import { account } from "../run/wording.ts";
 import { known } from "./arguments.ts";
 import { type CaseOptions, SHARED_OPTIONS, settingsFor } from "./cases.ts";
 
@@ -41,7 +41,7 @@ export function registerCases(paths: string | readonly string[] = [], given: Reg
     for (const path of ours) {
       test(inert(shown(path)), { timeout: NO_TIMEOUT }, async () => {
         workers ??= new Workers(1);
-        requirePassed((await examineOn(workers, path, suite.options))!);
+        requirePassed((await examineOn(workers, EXAMINE, path, suite.options))!);
       });
     }
     for (const orphan of orphans) test(inert(orphan.file), () => requirePassed(orphan));

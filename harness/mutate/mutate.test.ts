@@ -4,22 +4,20 @@ import { Ajv } from "ajv";
 import { describe, expect, test } from "vitest";
 import { COUNTER, firmware, OBSERVER, Project, projectWith, REPOSITORY } from "../../tests/support/project.ts";
 import { loadCase } from "../case/load.ts";
+import { MutantRunner } from "./mutant-runner.ts";
 import { mutate } from "./mutate.ts";
-import { Rig } from "./rig.ts";
-import { surveyCase } from "./survey.ts";
-import { tryMutant } from "./trial.ts";
 
 /** In this process. `mishap` can give a job another ending. */
 function mutateIn(project, { only, mishap = () => undefined } = {}) {
-  const crew = {
+  const runner = {
     run: async (job, data) =>
-      mishap(job, data) ?? { kind: "done", value: { survey: surveyCase, tryMutant }[job](...data, { firmware }) },
+      mishap(job.name, data) ?? { kind: "done", value: (await job.load())(...data, { firmware }) },
     async *each(items, work) {
       for (const item of items) yield await work(item);
     },
   };
   const options = { command: "test", evidence: project.path("evidence"), output: project.path("out"), maxFrames: 1e7 };
-  return mutate([project.path("a.case.yaml")], options, { only: only && [[project.path(only)]] }, crew);
+  return mutate([project.path("a.case.yaml")], options, { only: only && [[project.path(only)]] }, runner);
 }
 
 const fates = ({ mutants }) => Object.fromEntries(mutants.map(({ after, outcome }) => [after, outcome]));
@@ -42,8 +40,8 @@ describe.each([
         .replace(/ {2}rows: \.\..*/s, `  ${source}`),
     });
     // The other mutants are not this test's concern, and would take most of its time.
-    const passed = { kind: "done", value: { fate: { outcome: "survived" }, frames: 0, notes: [] } };
-    const mishap = (job, [, mutant]) => (job === "tryMutant" && !mutant.after.includes(fault) ? passed : undefined);
+    const passed = { kind: "done", value: { verdict: { outcome: "survived" }, frames: 0, notes: [] } };
+    const mishap = (job, [, mutant]) => (job === "try a mutant" && !mutant.after.includes(fault) ? passed : undefined);
     const { mutants } = await mutateIn(project, { mishap });
     return mutants.find(({ after }) => after.includes(fault));
   }
@@ -66,7 +64,7 @@ describe.each([
   });
 });
 
-test("each mutant has its fate", async () => {
+test("each mutant has its verdict", async () => {
   const listing = `
 10 READ a: LET b=a
 # mutate equivalent \`GO SUB 90\` dropped: it does nothing
@@ -173,8 +171,8 @@ test("a listing with labels that starts by itself, further down, is reloaded too
   const result = await mutateIn(project);
   expect(fates(result)).toMatchObject({ "@set: POKE 50000,8: RETURN": "killed", "@main: LET a=2": "survived" });
   const options = { maxFrames: 100 };
-  const rig = new Rig(loadCase(project.path("a.case.yaml")).plans[0], true, options, { firmware });
-  expect(rig.start(rig.unbroken)).toBe(rig.start(rig.unbroken));
+  const runner = new MutantRunner(loadCase(project.path("a.case.yaml")).plans[0], true, options, { firmware });
+  expect(runner.start(runner.unbroken)).toBe(runner.start(runner.unbroken));
 });
 
 test("what one mutant's run protects is not protected at the start of the next", async () => {

@@ -6,7 +6,7 @@ import { candidatesOn, mutated } from "./mutators.ts";
 const FILES = { "spectrum-48k": "a.bas", "zx81-16k": "a.bas", "amiga-500": "a.bb2" };
 
 function survey(machine, text) {
-  const outline = modelNamed(machine).outline([{ name: FILES[machine], content: text }]);
+  const outline = modelNamed(machine).language.outline([{ name: FILES[machine], content: text }]);
   return { outline, candidates: outline.lines.flatMap((line) => candidatesOn(line, text.split("\n"))) };
 }
 

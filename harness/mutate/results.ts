@@ -1,7 +1,7 @@
 /** What `mutate` finds, as plain data. The JSON reporter prints it as it is. */
 
-import type { FailureKind } from "../evidence/format.ts";
-import type { CaseResult } from "../report/results.ts";
+import type { FailureKind } from "../driver/facts.ts";
+import type { CaseResult } from "../run/results.ts";
 
 export type Mutator = "boundary" | "arithmetic" | "logic" | "constant" | "negation" | "statement" | "call";
 
@@ -35,13 +35,13 @@ export interface Detection {
   readonly message: string;
 }
 
-export type Fate =
+export type MutantOutcome =
   | { readonly outcome: "killed" | "timed out"; readonly by: Detection }
   | { readonly outcome: "survived" | "not covered" }
   /** The compiler's complaint, the author's reason, or what happened to the worker. */
   | { readonly outcome: "unbuildable" | "equivalent" | "ignored" | "crashed"; readonly reason: string };
 
-export const OUTCOMES: readonly Fate["outcome"][] = [
+export const OUTCOMES: readonly MutantOutcome["outcome"][] = [
   "killed",
   "timed out",
   "survived",
@@ -53,7 +53,7 @@ export const OUTCOMES: readonly Fate["outcome"][] = [
 ];
 
 export type MutantResult = Mutant &
-  Fate & {
+  MutantOutcome & {
     /** The frames that it ran, in all of its runs. */
     readonly frames: number;
     readonly notes: readonly string[];
@@ -72,13 +72,14 @@ export interface MutationResult {
   readonly mutants: readonly MutantResult[];
 }
 
-export const isDetected = ({ outcome }: Fate): boolean => outcome === "killed" || outcome === "timed out";
+export const isDetected = ({ outcome }: MutantOutcome): boolean => outcome === "killed" || outcome === "timed out";
 
 /** A mutant whose worker crashed has not been shown to be noticed. */
-export const isMissed = ({ outcome }: Fate): boolean => ["survived", "not covered", "crashed"].includes(outcome);
+export const isMissed = ({ outcome }: MutantOutcome): boolean =>
+  ["survived", "not covered", "crashed"].includes(outcome);
 
 /** Rounded down, so that 100 means all. */
-export function scoreOf(mutants: readonly Fate[]): number | undefined {
+export function scoreOf(mutants: readonly MutantOutcome[]): number | undefined {
   const detected = mutants.filter(isDetected).length;
   const counted = detected + mutants.filter(isMissed).length;
   return counted === 0 ? undefined : Math.floor((1000 * detected) / counted) / 10;

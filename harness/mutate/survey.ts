@@ -2,19 +2,19 @@
 
 import { InputError } from "../../machines/machine.ts";
 import type { Outline } from "../../machines/outline.ts";
+import { isUsersError } from "../base/files.ts";
 import { loadCase } from "../case/load.ts";
 import { type Plan, runLabel } from "../case/plan.ts";
-import { countsOnDisk } from "../coverage/listings.ts";
-import { isUsersError } from "../files.ts";
-import type { CaseResult } from "../report/results.ts";
 import { examineCase } from "../run/examine.ts";
-import type { Host, Options } from "../run/task.ts";
+import { countsOnDisk } from "../run/listings.ts";
+import type { JobServices, Options } from "../run/options.ts";
+import type { CaseResult } from "../run/results.ts";
 import { type Exclusion, exclusionsIn } from "./exclusions.ts";
+import { MutantRunner } from "./mutant-runner.ts";
 import { candidatesOn } from "./mutators.ts";
 import type { Mutant } from "./results.ts";
-import { Rig } from "./rig.ts";
 
-export interface Prospect {
+export interface PlannedMutant {
   readonly mutant: Mutant;
   /** Whether it can matter even if its line never runs. */
   readonly isDeclared: boolean;
@@ -40,10 +40,10 @@ export interface SurveyedRun extends Run {
 export interface Survey {
   readonly result: CaseResult;
   readonly runs: readonly SurveyedRun[];
-  readonly listings: ReadonlyMap<string, { readonly text: string; readonly prospects: readonly Prospect[] }>;
+  readonly listings: ReadonlyMap<string, { readonly text: string; readonly plannedMutants: readonly PlannedMutant[] }>;
 }
 
-function prospectsIn(whole: Outline, file: string, text: string): Prospect[] {
+function plannedMutantsIn(whole: Outline, file: string, text: string): PlannedMutant[] {
   const inFile = ({ source }: Outline["comments"][number]): boolean => source.file === file;
   const outline = { lines: whole.lines.filter(inFile), comments: whole.comments.filter(inFile) };
   const rows = text.split("\n");
@@ -56,17 +56,17 @@ function prospectsIn(whole: Outline, file: string, text: string): Prospect[] {
   }));
 }
 
-function surveyRun(path: string, plan: Plan, options: Options, host: Host): SurveyedRun {
+function surveyRun(path: string, plan: Plan, options: Options, services: JobServices): SurveyedRun {
   // A case that depends on how its program was loaded keeps its own way.
   for (const reloads of [true, false]) {
-    const rig = new Rig(plan, reloads, options, host);
-    const { judgement, counts } = rig.reference(options.maxFrames, host);
+    const runner = new MutantRunner(plan, reloads, options, services);
+    const { judgement, counts } = runner.reference(options.maxFrames, services);
     if (judgement.failure) continue;
-    const neverRun = countsOnDisk(rig.stored, rig.files, counts).filter(({ count }) => count === 0);
+    const neverRun = countsOnDisk(runner.stored, runner.files, counts).filter(({ count }) => count === 0);
     const listings = new Map(
-      [...rig.stored.keys()].map((file) => {
+      [...runner.stored.keys()].map((file) => {
         const unreached = neverRun.filter((each) => each.file === file).map(({ line }) => line);
-        return [file, { isEdited: rig.isEdited(file), unreached: new Set(unreached) }];
+        return [file, { isEdited: runner.isEdited(file), unreached: new Set(unreached) }];
       }),
     );
     const { steps, ending } = judgement;
@@ -76,21 +76,21 @@ function surveyRun(path: string, plan: Plan, options: Options, host: Host): Surv
 }
 
 /** Gives nothing for a case that `--grep` leaves out. */
-export function surveyCase(path: string, options: Options, host: Host): Survey | undefined {
-  const result = examineCase(path, { ...options, skipControls: true }, host);
+export function surveyCase(path: string, options: Options, services: JobServices): Survey | undefined {
+  const result = examineCase(path, { ...options, skipControls: true }, services);
   if (result?.status !== "passed") return result && { result, runs: [], listings: new Map() };
   try {
     const runs: SurveyedRun[] = [];
-    const listings = new Map<string, { text: string; prospects: Prospect[] }>();
+    const listings = new Map<string, { text: string; plannedMutants: PlannedMutant[] }>();
     for (const plan of loadCase(path, options.maxFrames).plans.filter(({ kind }) => kind !== "control")) {
       const files = plan.files();
-      const outline = plan.model.outline?.(files, plan.listingOptions);
+      const outline = plan.model.language?.outline(files, plan.listingOptions);
       if (!outline?.lines.length) continue;
-      const run = surveyRun(path, plan, options, host);
+      const run = surveyRun(path, plan, options, services);
       runs.push(run);
       for (const { name, content } of files) {
         if (typeof content === "string" && run.listings.get(name)?.isEdited === false && !listings.has(name))
-          listings.set(name, { text: content, prospects: prospectsIn(outline, name, content) });
+          listings.set(name, { text: content, plannedMutants: plannedMutantsIn(outline, name, content) });
       }
     }
     return { result, runs, listings };

@@ -1,34 +1,33 @@
 /** A worker's job: one mutant in one run. */
 
 import { InputError, type Program } from "../../machines/machine.ts";
-import { isSameProgram } from "../case/changes.ts";
+import { shown } from "../base/files.ts";
+import type { Rgba } from "../base/pictures.ts";
+import { describeDifference } from "../base/pictures.ts";
 import { loadCase } from "../case/load.ts";
+import { describeStep } from "../case/outcome.ts";
 import { runLabel } from "../case/plan.ts";
-import type { Rgba } from "../evidence/pictures.ts";
-import { shown } from "../files.ts";
-import type { ExpectedPictures } from "../judge/hearing.ts";
-import { type Judgement, judge } from "../judge/judge.ts";
-import { Oracles } from "../judge/oracle.ts";
-import { describeStep } from "../judge/outcome.ts";
-import { DisplayView, forNewDisplays } from "../observe/view.ts";
-import { describeEvent } from "../report/events.ts";
-import { LiveWitness } from "../run/live.ts";
-import type { Host, Options } from "../run/task.ts";
-import type { Detection, Fate, Mutant } from "./results.ts";
-import { Rig } from "./rig.ts";
+import { describeEvent } from "../driver/events.ts";
+import { forNewDisplays } from "../driver/view.ts";
+import type { ExpectedPictures } from "../judge/context.ts";
+import type { Judgement } from "../judge/judge.ts";
+import { isSameProgram } from "../program/files.ts";
+import type { JobServices, Options } from "../run/options.ts";
+import { MutantRunner } from "./mutant-runner.ts";
+import type { Detection, Mutant, MutantOutcome } from "./results.ts";
 import type { Run } from "./survey.ts";
 
 /** How far from its screenshot a mutant may show the right picture. It is enough for either phase of a slow blink. */
 const PICTURE_SLACK_FRAMES = 16;
 
 export interface Trial {
-  readonly fate: Fate;
+  readonly verdict: MutantOutcome;
   readonly frames: number;
   readonly notes: readonly string[];
 }
 
 export class Trials {
-  readonly rig: Rig;
+  readonly runner: MutantRunner;
   private readonly pictures: ReadonlyMap<string, Rgba> | undefined;
   private readonly frameLimit: number;
   private frames = 0;
@@ -36,28 +35,28 @@ export class Trials {
   constructor(
     readonly run: Run,
     options: Options,
-    host: Host,
+    services: JobServices,
   ) {
     const plan = loadCase(run.path, options.maxFrames).plans.find((each) => runLabel(each) === run.label)!;
-    this.rig = new Rig(plan, run.reloads, options, host);
+    this.runner = new MutantRunner(plan, run.reloads, options, services);
     this.frameLimit = options.maxFrames;
     // Retained pictures were taken after another way of loading.
-    if (plan.steps.some(({ action }) => action.do === "screenshot"))
-      this.pictures = this.rig.reference(this.frameLimit, host).judgement.pictures;
+    if (plan.steps.some(({ kind }) => kind === "screenshot"))
+      this.pictures = this.runner.reference(this.frameLimit, services).judgement.pictures;
   }
 
-  try(mutant: Mutant, host: Host): Trial {
-    const { plan, unbroken } = this.rig;
+  try(mutant: Mutant, services: JobServices): Trial {
+    const { plan, unbroken } = this.runner;
     const notes: string[] = [];
     this.frames = 0;
-    const ended = (fate: Fate): Trial => ({ fate, frames: this.frames, notes });
-    const files = this.rig.filesWith(mutant);
+    const ended = (verdict: MutantOutcome): Trial => ({ verdict, frames: this.frames, notes });
+    const files = this.runner.filesWith(mutant);
     if (!files) return ended({ outcome: "not covered" });
     try {
       const program = plan.build(files);
       if (isSameProgram(program, unbroken))
         return ended({ outcome: "equivalent", reason: "it builds to the same bytes" });
-      return ended(this.fateOf(program, this.judge(program, host, notes)));
+      return ended(this.outcomeOf(program, this.judge(program, services, notes)));
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       const { message } = error;
@@ -70,9 +69,9 @@ export class Trials {
     return { case: shown(this.run.path), run: this.run.label };
   }
 
-  private fateOf(program: Program, { failure, steps, ending }: Judgement): Fate {
+  private outcomeOf(program: Program, { failure, steps, ending }: Judgement): MutantOutcome {
     if (!failure) return { outcome: "survived" };
-    const { plan } = this.rig;
+    const { plan } = this.runner;
     const index = steps.length - 1;
     const { kind, message } = failure;
     const when = { line: plan.steps[index]!.line, step: describeStep(plan, index), frame: steps[index]!.to };
@@ -84,43 +83,36 @@ export class Trials {
   }
 
   /** Any change to a program moves its timing a little, so a picture that comes early or late is not held against it. */
-  private judge(program: Program, host: Host, notes: string[]): Judgement {
+  private judge(program: Program, services: JobServices, notes: string[]): Judgement {
     const excused = new Set<string>();
     const pictures: ExpectedPictures = (name) => (excused.has(name) ? "any" : this.pictures?.get(name));
     for (;;) {
-      const judgement = this.rig.judge(this.rig.start(program), pictures, this.frameLimit, host, () => this.frames++);
-      const name = judgement.failure?.particulars.pictures?.name;
-      if (name === undefined || excused.has(name) || !this.showsNearby(program, judgement, pictures, host))
+      const driver = this.runner.driverFor(program, { frameLimit: this.frameLimit, onFrame: () => this.frames++ });
+      const judgement = this.runner.judge(driver, pictures, services);
+      const name = judgement.failure?.detail.pictures?.name;
+      if (name === undefined || excused.has(name) || !this.showsNearby(program, judgement, pictures, services))
         return judgement;
       excused.add(name);
       notes.push(`it drew the picture "${name}" of ${shown(this.run.path)}, but at another frame`);
     }
   }
 
-  /** Runs the mutant again, and puts each frame around its failed screenshot to that step. */
-  private showsNearby(program: Program, { steps }: Judgement, pictures: ExpectedPictures, host: Host): boolean {
-    const { plan } = this.rig;
-    const step = plan.steps[steps.length - 1]!;
-    if (step.action.do !== "screenshot") return false;
-    const alone = { ...plan, steps: [{ ...step, action: { ...step.action, oracle: undefined } }] };
-    const failedAt = steps.at(-1)!.to;
-    const machine = this.rig.start(program);
-    const passes = forNewDisplays(
-      () =>
-        !judge(alone, new LiveWitness(plan.model, machine, this.rig.origin, 0), new Oracles(undefined), pictures)
-          .failure,
-    );
-    const isShown = (): boolean => passes(DisplayView.of(plan.model, machine, 0));
-
+  /** Runs the mutant again, and compares each frame around its failed screenshot with the unbroken program's picture. */
+  private showsNearby(program: Program, failed: Judgement, pictures: ExpectedPictures, services: JobServices): boolean {
+    const { name, framing } = failed.failure!.detail.pictures!;
+    const expected = this.pictures!.get(name)!;
+    const failedAt = failed.steps.at(-1)!.to;
+    const isExpected = forNewDisplays((view) => !describeDifference(expected, view.shot(framing)));
     let found = false;
-    this.rig.judge(machine, pictures, this.frameLimit, host, (frame) => {
-      this.frames++;
-      found ||= frame >= failedAt - PICTURE_SLACK_FRAMES && isShown();
+    const driver = this.runner.driverFor(program, {
+      onFrame: (frame) => {
+        this.frames++;
+        found ||= frame >= failedAt - PICTURE_SLACK_FRAMES && isExpected(driver.view());
+      },
     });
-    for (let later = 0; later < PICTURE_SLACK_FRAMES && !found; later++, this.frames++) {
-      machine.runFrame();
-      found = isShown();
-    }
+    this.runner.judge(driver, pictures, services);
+    driver.beginStep({});
+    driver.poll(failedAt + PICTURE_SLACK_FRAMES, () => found || undefined);
     return found;
   }
 }
@@ -128,7 +120,7 @@ export class Trials {
 /** Mutants come one run at a time. */
 let latest: Trials | undefined;
 
-export function tryMutant(run: Run, mutant: Mutant, options: Options, host: Host): Trial {
-  if (latest?.run.path !== run.path || latest.run.label !== run.label) latest = new Trials(run, options, host);
-  return latest.try(mutant, host);
+export function tryMutant(run: Run, mutant: Mutant, options: Options, services: JobServices): Trial {
+  if (latest?.run.path !== run.path || latest.run.label !== run.label) latest = new Trials(run, options, services);
+  return latest.try(mutant, services);
 }

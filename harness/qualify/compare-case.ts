@@ -2,25 +2,29 @@
 
 import { type Case, runLabel } from "../case/plan.ts";
 import type { Judgement } from "../judge/judge.ts";
-import { resultOf } from "../report/findings.ts";
-import { type CaseResult, isSound } from "../report/results.ts";
-import { account } from "../report/wording.ts";
 import { type Examine, eachRun } from "../run/each-run.ts";
+import { examineWith } from "../run/examine.ts";
 import { execute } from "../run/execute.ts";
-import type { Host, Options } from "../run/task.ts";
+import { resultOf } from "../run/findings.ts";
+import type { JobServices, Options } from "../run/options.ts";
+import { type CaseResult, isSound } from "../run/results.ts";
+import { account } from "../run/wording.ts";
 import { differencesBetween } from "./differences.ts";
 
+export const compareCase = (path: string, options: Options, services: JobServices): CaseResult | undefined =>
+  examineWith(path, options, (there, here) => compareRuns(here, there, options, services));
+
 /** The runs are those of `there`. */
-export function compareCase(
+function compareRuns(
   here: Case,
   there: Case,
   options: Options,
-  host: Host,
+  services: JobServices,
 ): Pick<CaseResult, "runs" | "problems"> {
   const keepingIn =
     (judgements: Map<string, Judgement>): Examine =>
     (plan, program, basePictures) => {
-      const { judgement } = execute(plan, program, basePictures ?? (() => "any"), options, host);
+      const { judgement } = execute(plan, program, basePictures ?? (() => "any"), options, services);
       judgements.set(runLabel(plan), judgement);
       return { result: resultOf(here, plan, program, judgement, []), pictures: judgement.pictures };
     };

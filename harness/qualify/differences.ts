@@ -1,13 +1,13 @@
 /** How a run on another emulator differs from the same run here. Values are compared, and never frames or addresses. */
 
 import { isDeepStrictEqual } from "node:util";
+import { describeDifference } from "../base/pictures.ts";
+import { describeStep } from "../case/outcome.ts";
 import type { Plan } from "../case/plan.ts";
+import type { Sample } from "../driver/facts.ts";
 import { inTheirBorder } from "../emulators/paper.ts";
-import type { Sample } from "../evidence/format.ts";
-import { describeDifference } from "../evidence/pictures.ts";
-import type { Entry } from "../judge/hearing.ts";
+import type { StepEntry } from "../judge/context.ts";
 import type { Judgement } from "../judge/judge.ts";
-import { describeStep } from "../judge/outcome.ts";
 
 const LONGEST_VALUE = 40;
 
@@ -28,7 +28,7 @@ const factsOfSample = ({ fields = {}, reads = {} }: Sample): Fact[] => [
 ];
 
 /** A table's rows; or else the sample that decided the step, since how many came before it is a matter of timing. */
-function factsOf({ samples = [] }: Entry): Fact[] {
+function factsOf({ samples = [] }: StepEntry): Fact[] {
   const rows = samples.flatMap((sample) => sample.rows ?? []);
   if (rows.length === 0) return samples.slice(-1).flatMap(factsOfSample);
   return rows.flatMap(({ row, observed }) =>
@@ -36,7 +36,7 @@ function factsOf({ samples = [] }: Entry): Fact[] {
   );
 }
 
-function inStep(ours: Entry, theirs: Entry): string | undefined {
+function inStep(ours: StepEntry, theirs: StepEntry): string | undefined {
   const [here, there] = [factsOf(ours), factsOf(theirs)];
   // A step that gave up on one side has no sample to compare.
   const index = here.findIndex(([, value], at) => there[at] && !isDeepStrictEqual(value, there[at][1]));

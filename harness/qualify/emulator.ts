@@ -1,12 +1,12 @@
 /** Puts another emulator through cases, and prints the table. */
 
 import { InputError } from "../../machines/machine.ts";
-import { findCases } from "../cli/find-cases.ts";
-import { jsonText } from "../report/json.ts";
-import type { CaseResult } from "../report/results.ts";
-import { inert } from "../report/text.ts";
+import { inert, jsonText } from "../base/text.ts";
+import { VERSION } from "../base/version.ts";
+import { findCases } from "../case/find-cases.ts";
+import type { CaseResult } from "../run/results.ts";
 import { type Settings, Suite } from "../run/suite.ts";
-import { VERSION } from "../version.ts";
+import { COMPARE } from "./jobs.ts";
 import { exitCodeOfTable, linesOf, rowsOf, type TableRow, totalsOf } from "./table.ts";
 
 /** The cases below the current folder, of which there need be none. */
@@ -22,7 +22,7 @@ export function casesHere(): string[] {
 export async function qualifyEmulator(paths: readonly string[], settings: Settings, json = false): Promise<number> {
   const rows: TableRow[] = [];
   let emulator: CaseResult["emulator"];
-  await new Suite("qualify", paths, settings).run((result) => {
+  await new Suite("qualify", paths, settings, COMPARE).run((result) => {
     if (!emulator?.sha256) emulator = result.emulator;
     rows.push(...rowsOf(result));
     if (!json) console.log(inert(linesOf(rowsOf(result)).join("\n")));

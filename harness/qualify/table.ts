@@ -1,8 +1,8 @@
 /** The qualification table: a row for each run of each case. */
 
-import { type CaseResult, isSound, type RunResult } from "../report/results.ts";
-import { counted } from "../report/text.ts";
-import { headline, runTitle, summary } from "../report/wording.ts";
+import { counted } from "../base/text.ts";
+import { type CaseResult, isSound, type RunResult } from "../run/results.ts";
+import { headline, runTitle, summary } from "../run/wording.ts";
 
 const VERDICTS = ["agrees", "differs", "failed", "not supported", "not run", "error"] as const;
 

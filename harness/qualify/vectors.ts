@@ -4,7 +4,7 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { InputError } from "../../machines/machine.ts";
-import { readText, shown } from "../files.ts";
+import { readText, shown } from "../base/files.ts";
 import { runFuseTests } from "./fuse.ts";
 import { run68000Vectors } from "./single-step-68000.ts";
 import { runZ80Vectors } from "./single-step-z80.ts";

@@ -1,11 +1,11 @@
 /** The list, and after each failing case the workflow commands that make GitHub Actions mark its lines. */
 
 import { resolve } from "node:path";
-import { pathInside } from "../files.ts";
+import { pathInside } from "../base/files.ts";
+import { inert } from "../base/text.ts";
+import { type CaseResult, type Finding, isSound, type Reporter } from "../run/results.ts";
+import { account, runTitle } from "../run/wording.ts";
 import { listReporter } from "./list.ts";
-import { type CaseResult, type Finding, isSound, type Reporter } from "./results.ts";
-import { inert } from "./text.ts";
-import { account, runTitle } from "./wording.ts";
 
 type Place = Pick<Finding, "file" | "line">;
 

@@ -1,8 +1,8 @@
 /** JUnit XML: a suite for each case, and a test for each of its runs. */
 
+import { type CaseResult, isSound, type Reporter, type RunResult } from "../run/results.ts";
+import { account, headline, runTitle, scopeOf, summary } from "../run/wording.ts";
 import { type Content, type Markup, markup } from "./markup.ts";
-import { type CaseResult, isSound, type Reporter, type RunResult } from "./results.ts";
-import { account, headline, runTitle, scopeOf, summary } from "./wording.ts";
 
 interface Test {
   readonly name: string;

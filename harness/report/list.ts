@@ -1,9 +1,9 @@
 /** The reporter for people. */
 
 import colours from "picocolors";
-import { type CaseResult, isSound, type Reporter, type RunResult } from "./results.ts";
-import { inert } from "./text.ts";
-import { account, evidenceChanges, indented, scopeOf, totals } from "./wording.ts";
+import { inert } from "../base/text.ts";
+import { type CaseResult, isSound, type Reporter, type RunResult } from "../run/results.ts";
+import { account, evidenceChanges, indented, scopeOf, totals } from "../run/wording.ts";
 
 const mark = (sound: boolean): string => (sound ? colours.green("✓") : colours.red("✗"));
 

@@ -1,6 +1,6 @@
 /** HTML and XML in which every value is text, unless it is itself markup. */
 
-import { visibleControls } from "./text.ts";
+import { visibleControls } from "../base/text.ts";
 
 export class Markup {
   constructor(readonly source: string) {}

@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { registerToy, toyProject } from "../../tests/support/toy.ts";
-import { inShard } from "../cli/find-cases.ts";
+import { inShard } from "../case/find-cases.ts";
+import { Plot } from "../run/timeline/plot.ts";
 import { githubReporter } from "./github.ts";
 import { mutationPage } from "./html/mutation.ts";
 import { HtmlReporter } from "./html/reporter.ts";
@@ -9,7 +10,6 @@ import { jsonReporter } from "./json.ts";
 import { junitReporter } from "./junit.ts";
 import { listReporter } from "./list.ts";
 import { chooseReporters } from "./reporting.ts";
-import { Trace } from "./trace.ts";
 
 registerToy();
 
@@ -34,10 +34,10 @@ describe("hostile text", () => {
     screen: [TEXT],
     images: [TEXT],
   };
-  const story = {
+  const timeline = {
     tools: { [TEXT]: TEXT },
     frames: 1,
-    steps: [{ number: 1, line: 1, action: TEXT, name: TEXT, particulars: TEXT, from: 0, to: 1, verdict: "unmet" }],
+    steps: [{ number: 1, line: 1, action: TEXT, name: TEXT, detail: TEXT, from: 0, to: 1, verdict: "unmet" }],
     keys: [{ text: TEXT, from: 0, to: 1 }],
     moments: [{ text: TEXT, from: 0, to: 0 }],
     plots: { [TEXT]: [[0, 1]] },
@@ -49,7 +49,7 @@ describe("hostile text", () => {
     },
     exhibits: {},
   };
-  const runs = [{ kind: "variant", name: TEXT, outcome: "failed", finding, story }];
+  const runs = [{ kind: "variant", name: TEXT, outcome: "failed", finding, timeline }];
   const result = { file: `${TEXT}.yaml`, name: TEXT, status: "failed", problems: [TEXT], runs, updated: [TEXT] };
   const place = { line: 1, column: 1 };
   const mutant = {
@@ -97,7 +97,7 @@ describe("a failing case", () => {
     toyProject(
       COUNTING,
       `${OBSERVER}\nsteps:\n  - sample: first\n  - press: A\n  - always: { that: n < 9, for: 20 }\n  - wait: 1\ncontrols: { c: { edit: { from: 165, to: 1 }, fails: { guard: true } } }`,
-    ).test({ illustrate: true });
+    ).test({ timeline: true });
 
   test("has a JUnit test for each run, and one for a problem", () => {
     const broken = { file: "b.case.yaml", name: "b", status: "error", problems: ["b.bas:7: bad"], runs: [] };
@@ -109,7 +109,7 @@ describe("a failing case", () => {
 
   test("tells every observation, its keys, and the screen after each step that it reached", () => {
     const result = failing();
-    const { plots, keys, steps, exhibits } = result.runs[0].story;
+    const { plots, keys, steps, exhibits } = result.runs[0].timeline;
     expect(plots.n).toEqual([1, 4, 5, 6, 7, 8, 9].map((frame) => [frame, frame]));
     expect(keys).toEqual([{ text: "A", from: 1, to: 2 }]);
     expect(steps.map(({ verdict }) => verdict)).toEqual(["held", "held", "mismatch", undefined]);
@@ -118,7 +118,7 @@ describe("a failing case", () => {
     expect([page.match(/data:image\/png/g).length, page.match(/<img loading/g).length]).toEqual([3, 8]);
   });
 
-  test("keeps its finding when the page has no more room for stories", () => {
+  test("keeps its finding when the page has no more room for timelines", () => {
     const page = print(new HtmlReporter({ good: 1, bad: 1 }), failing(), failing());
     expect([page.match(/<h2>Timeline/g).length, page.match(/was false after/g).length]).toEqual([1, 2]);
     expect(page).toContain("1 case came without pictures");
@@ -128,10 +128,10 @@ describe("a failing case", () => {
 test("a changed picture is shown as expected, actual and difference, and looking on changes no evidence", () => {
   const project = toyProject(COUNTING, `${OBSERVER}\nsteps: [sample: s, wait: 2, screenshot: shot]`);
   project.test({ update: true });
-  expect(project.test({ update: true, illustrate: true })).toMatchObject({ status: "passed", updated: [] });
-  expect(html(project.verify({ illustrate: true }))).toContain("The screen after step 3");
+  expect(project.test({ update: true, timeline: true })).toMatchObject({ status: "passed", updated: [] });
+  expect(html(project.verify({ timeline: true }))).toContain("The screen after step 3");
   project.edit("a.toy", "'N '", "'M '");
-  expect(html(project.test({ illustrate: true })).match(/(?<=<figcaption>)\w+/g)).toEqual([
+  expect(html(project.test({ timeline: true })).match(/(?<=<figcaption>)\w+/g)).toEqual([
     "expected",
     "actual",
     "difference",
@@ -144,7 +144,7 @@ test("a long table shows its first rows and those that fail, with just the wrong
     "g.ram[2] = 165; g.ram[3] = 1; g.ram[9] = 0; g.ram[0] = g.ram[8] == 200 ? 7 : g.ram[8];",
     `oracle: o.cjs\n${OBSERVER}\ntable: { input: { at: 8, ready: { 1: 1 }, fields: { x: { offset: 0, type: u8 } } }, expect: same, rows: [${rows}] }`,
     { "o.cjs": "exports.same = ({ x }) => ({ n: x });" },
-  ).test({ illustrate: true });
+  ).test({ timeline: true });
   expect(html(result).match(/250 rows: [^<]*|\d+ rows not shown|<td class="bad">.*?<\/td>/g)).toEqual([
     "250 rows: 249 held, 1 failed",
     "168 rows not shown",
@@ -186,7 +186,7 @@ test("a survivor stands under its line", () => {
 });
 
 test("a plot of a long run is small, and keeps a spike of one frame", () => {
-  const trace = new Trace();
+  const trace = new Plot();
   for (let frame = 0; frame < 100_000; frame++) trace.add(frame, frame === 777 ? -5 : frame % 7);
   const points = trace.points();
   expect(points.length).toBeLessThanOrEqual(400);

@@ -2,10 +2,10 @@
 
 import { basename, extname, join, resolve } from "node:path";
 import { InputError } from "../../machines/machine.ts";
-import { shown, writeOutput } from "../files.ts";
+import { shown, writeOutput } from "../base/files.ts";
+import { inert } from "../base/text.ts";
+import type { CaseResult, Reporter } from "../run/results.ts";
 import { listReporter } from "./list.ts";
-import type { CaseResult, Reporter } from "./results.ts";
-import { inert } from "./text.ts";
 
 /** A report's file must have its own kind of ending, so that a slip cannot overwrite a case or a listing. */
 const REPORTERS = {
@@ -73,7 +73,7 @@ interface Outlet {
 }
 
 export class Reporting {
-  /** Without their stories, which only a reporter that wants them keeps. */
+  /** Without their timelines, which only a reporter that wants them keeps. */
   readonly results: CaseResult[] = [];
 
   private constructor(private readonly outlets: readonly Outlet[]) {}
@@ -88,7 +88,7 @@ export class Reporting {
   }
 
   caseEnded(result: CaseResult): void {
-    this.results.push({ ...result, runs: result.runs.map(({ story: _, ...run }) => run) });
+    this.results.push({ ...result, runs: result.runs.map(({ timeline: _, ...run }) => run) });
     for (const { reporter, file, pieces } of this.outlets) {
       const text = reporter.caseEnded(result);
       if (file) pieces.push(text);

@@ -1,13 +1,13 @@
 /** The order and the conditions of a case's runs, which `test` and `verify` share. */
 
 import { InputError, type Program } from "../../machines/machine.ts";
-import { checkProgram } from "../case/demands.ts";
-import type { Case, Plan } from "../case/plan.ts";
-import type { Rgba } from "../evidence/pictures.ts";
-import { shown } from "../files.ts";
-import type { ExpectedPictures } from "../judge/hearing.ts";
-import { unjudged } from "../report/findings.ts";
-import { isSound, type RunResult } from "../report/results.ts";
+import { shown } from "../base/files.ts";
+import type { Rgba } from "../base/pictures.ts";
+import type { Case, Interruption, Plan } from "../case/plan.ts";
+import { checkProgram } from "../case/validate-program.ts";
+import type { ExpectedPictures } from "../judge/context.ts";
+import { unjudged } from "./findings.ts";
+import { isSound, type RunResult } from "./results.ts";
 
 export interface Examined {
   readonly result: RunResult;
@@ -19,8 +19,15 @@ export type Examine = (plan: Plan, program: Program, basePictures: ExpectedPictu
 
 /** A base program that does not build is bad input. A variant or control that does not build fails its case. */
 export function eachRun(theCase: Case, examineHere: Examine): RunResult[] {
+  const interrupted = (plan: Plan, why: Interruption): RunResult =>
+    "unsupported" in why
+      ? { ...unjudged(plan, "skipped"), reason: why.unsupported }
+      : unjudged(plan, "failed", { message: why.failure, file: shown(theCase.path), line: plan.line });
   const examine: Examine = (plan, ...rest) =>
-    plan.elsewhere ? plan.elsewhere.during(() => examineHere(plan, ...rest)) : examineHere(plan, ...rest);
+    plan.external?.during(
+      () => examineHere(plan, ...rest),
+      (why) => ({ result: interrupted(plan, why) }),
+    ) ?? examineHere(plan, ...rest);
   const [basePlan, ...others] = theCase.plans as [Plan, ...Plan[]];
   const build = (plan: Plan): Program => {
     const program = plan.build();

@@ -1,20 +1,22 @@
 /** Takes one case from its path to its result. */
 
+import { isUsersError, shown } from "../base/files.ts";
 import { loadCase } from "../case/load.ts";
 import { type Case, isCheck } from "../case/plan.ts";
-import { onEmulator } from "../emulators/elsewhere.ts";
-import { verifyCase } from "../evidence/verify.ts";
-import { isUsersError, shown } from "../files.ts";
-import { compareCase } from "../qualify/compare-case.ts";
-import { type CaseResult, statusOf } from "../report/results.ts";
-import type { Host, Options } from "./task.ts";
+import { onEmulator } from "../emulators/external-run.ts";
+import type { JobServices, Options } from "./options.ts";
+import { type CaseResult, statusOf } from "./results.ts";
 import { testCase } from "./test-case.ts";
+import { verifyCase } from "./verify-case.ts";
 
 const CHECKS_NOTHING =
-  "the case checks nothing. Add an expect, until, always, screen, screenshot, check, serial, report, exits, reach or protect step, or a table";
+  "the case checks nothing. Add a step that compares something, such as `screen` or `expect`, or a table";
+
+/** `theCase` is on the emulator that was asked for, and `here` is the same case on our own. */
+type Examine = (theCase: Case, here: Case) => Pick<CaseResult, "runs" | "problems">;
 
 /** Gives nothing for a case that `--grep` leaves out. */
-export function examineCase(path: string, options: Options, host: Host): CaseResult | undefined {
+export function examineWith(path: string, options: Options, examine: Examine): CaseResult | undefined {
   const file = shown(path);
   let name = file;
   try {
@@ -25,14 +27,18 @@ export function examineCase(path: string, options: Options, host: Host): CaseRes
       return { file, name, status: "failed", problems: [CHECKS_NOTHING], runs: [] };
     const plans = theCase.plans.filter(({ kind }) => !(options.skipControls && kind === "control"));
     const here = { ...theCase, plans };
-    const examine = (each: Case): Pick<CaseResult, "runs" | "problems"> =>
-      options.command === "qualify"
-        ? compareCase(here, each, options, host)
-        : (options.command === "test" ? testCase : verifyCase)(each, options, host);
-    const found = options.emulator ? onEmulator(here, options.emulator, examine) : examine(here);
+    const found = options.emulator
+      ? onEmulator(here, options.emulator, (there) => examine(there, here))
+      : examine(here, here);
     return { file, name, status: statusOf(found), ...found };
   } catch (error) {
     if (!isUsersError(error)) throw error;
     return { file, name, status: "error", problems: [error.message], runs: [] };
   }
 }
+
+/** `test` or `verify`. */
+export const examineCase = (path: string, options: Options, services: JobServices): CaseResult | undefined =>
+  examineWith(path, options, (theCase) =>
+    (options.command === "verify" ? verifyCase : testCase)(theCase, options, services),
+  );

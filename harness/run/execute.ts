@@ -2,64 +2,68 @@
 
 import type { Program } from "../../machines/machine.ts";
 import type { LineCount } from "../../machines/outline.ts";
+import { sha256 } from "../base/files.ts";
 import { type Plan, runLabel } from "../case/plan.ts";
-import { countsOnDisk, listingsOnDisk } from "../coverage/listings.ts";
+import { type Emulator, LiveDriver, ownEmulator } from "../driver/live-driver.ts";
 import { provenanceOf } from "../evidence/provenance.ts";
-import { type Circumstances, lineInventory } from "../evidence/record.ts";
-import { sha256 } from "../files.ts";
-import type { ExpectedPictures, Onlooker } from "../judge/hearing.ts";
+import { lineInventory, type RunFacts } from "../evidence/record.ts";
+import type { ExpectedPictures, RunListener } from "../judge/context.ts";
 import { type Judgement, judge } from "../judge/judge.ts";
 import { Oracles } from "../judge/oracle.ts";
-import { snapshots } from "../snapshots.ts";
-import { chooseFastPaths } from "./fast-paths.ts";
-import { LiveWitness } from "./live.ts";
-import type { Host, Options } from "./task.ts";
+import { countsOnDisk, listingsOnDisk } from "./listings.ts";
+import type { JobServices, Options } from "./options.ts";
 
 const FRAMES_BETWEEN_PROGRESS = 4096;
 
 export interface Execution {
   readonly judgement: Judgement;
-  readonly circumstances: Circumstances;
+  readonly runFacts: RunFacts;
   readonly coverage?: readonly LineCount[];
 }
 
 /** Loads the oracles that the steps name, so that a wrong name is found before any frame runs. */
-export function oraclesFor(plan: Plan, host: Host): Oracles {
-  const oracles = new Oracles(plan.oraclePath, host.watchOracle);
-  for (const { action } of plan.steps) if ("oracle" in action && action.oracle) oracles.exported(action.oracle);
+export function oraclesFor(plan: Plan, services: JobServices): Oracles {
+  const oracles = new Oracles(plan.oraclePath, services.watchOracle);
+  for (const name of plan.steps.flatMap((step) => step.oracles)) oracles.exported(name);
   return oracles;
 }
+
+export const firmwareOf = (plan: Plan, options: Options, services: JobServices): Uint8Array =>
+  services.firmware(plan.model, plan.firmwarePaths ?? options.firmware);
+
+export const emulatorOf = ({ model, external }: Plan, firmware: Uint8Array): Emulator =>
+  external?.withFirmware(firmware) ?? ownEmulator(model, firmware);
 
 export function execute(
   plan: Plan,
   program: Program,
   pictures: ExpectedPictures,
   options: Options,
-  host: Host,
-  onlooker?: Onlooker,
+  services: JobServices,
+  listener?: RunListener,
 ): Execution {
   const { model } = plan;
-  const firmware = host.firmware(model, plan.firmwarePaths ?? options.firmware);
-  const oracles = oraclesFor(plan, host);
-  chooseFastPaths();
-  const origin = { program, start: (each: Program) => model.start(firmware, each, snapshots) };
-  const machine = origin.start(program);
-  const found = lineInventory(machine.inventory().lines);
-  const witness = new LiveWitness(model, machine, origin, options.maxFrames, (frame) => {
-    if (frame % FRAMES_BETWEEN_PROGRESS === 0) host.progress?.(runLabel(plan), frame);
+  const firmware = firmwareOf(plan, options, services);
+  const oracles = oraclesFor(plan, services);
+  const driver = new LiveDriver(emulatorOf(plan, firmware), program, {
+    frameLimit: options.maxFrames,
+    onFrame(frame) {
+      if (frame % FRAMES_BETWEEN_PROGRESS === 0) services.progress?.(runLabel(plan), frame);
+    },
   });
+  const found = lineInventory(driver.inventory().lines);
   // A control's program is broken, so what it reaches says nothing of the real one.
-  const endTrace = options.coverage && plan.kind !== "control" ? machine.traceLines?.(program) : undefined;
-  const judgement = judge(plan, witness, oracles, pictures, onlooker);
+  const endTrace = options.coverage && plan.kind !== "control" ? driver.traceLines() : undefined;
+  const judgement = judge(plan, driver, oracles, pictures, listener);
   const coverage = endTrace && countsOnDisk(listingsOnDisk(model, plan.files()), plan.files(), endTrace());
-  const circumstances = {
+  const runFacts = {
     firmwareSha256: sha256(firmware),
     provenance: provenanceOf(program),
     configuration: program.configuration,
     found,
-    lastView: witness.view(),
-    variables: machine.inventory().variables,
-    serial: plan.elsewhere ? undefined : machine.serial?.().slice(judgement.serialKept),
+    lastView: driver.view(),
+    variables: driver.inventory().variables,
+    serial: model.serial && !plan.external ? driver.serial().slice(judgement.serialKept) : undefined,
   };
-  return { judgement, circumstances, coverage };
+  return { judgement, runFacts, coverage };
 }

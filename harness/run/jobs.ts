@@ -1,24 +1,29 @@
-/** What can be done with a case, on whichever thread. */
+/** Work that can be done on whichever thread. */
 
-import { onEachRead } from "../files.ts";
-import { firmwareNamed } from "../firmware/catalogue.ts";
-import { cached, readFirmware } from "../firmware/store.ts";
+import type { MessagePort } from "node:worker_threads";
+import { onEachRead } from "../base/files.ts";
+import { firmwareNamed } from "../base/firmware/catalogue.ts";
+import { cached, readFirmware } from "../base/firmware/store.ts";
 import type { Running } from "../judge/oracle.ts";
-import type { Host } from "./task.ts";
+import type { JobServices } from "./options.ts";
 
-/** Each job takes plain data and then the host, and gives plain data. */
-const JOBS = {
-  examine: async () => (await import("./examine.ts")).examineCase,
-  survey: async () => (await import("../mutate/survey.ts")).surveyCase,
-  tryMutant: async () => (await import("../mutate/trial.ts")).tryMutant,
-};
-
-export type Jobs = { [Name in keyof typeof JOBS]: Awaited<ReturnType<(typeof JOBS)[Name]>> };
+/** A job takes plain data and then the services, and gives plain data. A worker finds it by name in `bundle/work.ts`. */
+export interface Job<Data extends unknown[] = never, Value = unknown> {
+  readonly name: string;
+  load(): Promise<(...parameters: [...Data, JobServices]) => Value>;
+}
 
 export type Notice =
   | { kind: "read"; path: string }
   | { kind: "oracle"; running?: Running }
   | { kind: "progress"; run: string; frame: number };
+
+/** What a worker is sent. */
+export interface Task {
+  readonly job: string;
+  readonly data: readonly unknown[];
+  readonly port: MessagePort;
+}
 
 /** The main thread fetches a missing ROM, once for all workers, and asks again. */
 export type Reply = { kind: "done"; value: unknown; leftover?: string } | { kind: "needs-firmware"; name: string };
@@ -28,7 +33,7 @@ class FirmwareNeeded extends Error {}
 /** One array for each ROM, since machines remember their booted state by it. */
 const roms = new Map<string, Uint8Array>();
 
-const firmware: Host["firmware"] = (model, paths) => {
+const firmware: JobServices["firmware"] = (model, paths) => {
   const key = paths?.join("\0") ?? model.firmware;
   const rom = roms.get(key) ?? (paths ? readFirmware(paths) : cached(firmwareNamed(model.firmware)));
   if (!rom) throw new FirmwareNeeded(model.firmware);
@@ -36,13 +41,9 @@ const firmware: Host["firmware"] = (model, paths) => {
   return rom;
 };
 
-export async function perform(
-  job: keyof Jobs,
-  data: readonly unknown[],
-  tell: (notice: Notice) => void,
-): Promise<Reply> {
+export async function perform(job: Job, data: readonly unknown[], tell: (notice: Notice) => void): Promise<Reply> {
   onEachRead((path) => tell({ kind: "read", path }));
-  const host: Host = {
+  const services: JobServices = {
     firmware(model, paths) {
       for (const path of paths ?? []) tell({ kind: "read", path });
       return firmware(model, paths);
@@ -51,8 +52,8 @@ export async function perform(
     progress: (run, frame) => tell({ kind: "progress", run, frame }),
   };
   try {
-    const work = (await JOBS[job]()) as (...parameters: unknown[]) => unknown;
-    return { kind: "done", value: await work(...data, host) };
+    const work = (await job.load()) as (...parameters: unknown[]) => unknown;
+    return { kind: "done", value: await work(...data, services) };
   } catch (error) {
     if (error instanceof FirmwareNeeded) return { kind: "needs-firmware", name: error.message };
     throw error;

@@ -3,21 +3,20 @@
 import { pathToFileURL } from "node:url";
 import { MessageChannel, receiveMessageOnPort } from "node:worker_threads";
 import { Tinypool } from "tinypool";
+import { packagePath } from "../base/package.ts";
 import type { Running } from "../judge/oracle.ts";
-import { packagePath } from "../package.ts";
-import { Crew, crashed, type Ending } from "./crew.ts";
-import type { Jobs, Notice, Reply } from "./jobs.ts";
-import type { Task } from "./worker.ts";
+import { crashed, type JobResult, JobRunner } from "./job-runner.ts";
+import type { Job, Notice, Reply, Task } from "./jobs.ts";
 
 /** How long the error that killed a thread may take to arrive. */
 const LAST_WORDS_MS = 200;
 
-const stopped = ({ what, seconds }: Running): Ending<never> => ({
+const stopped = ({ what, seconds }: Running): JobResult<never> => ({
   kind: "stopped",
   problem: `${what} was stopped at the time limit of ${seconds} seconds`,
 });
 
-export class Workers extends Crew {
+export class Workers extends JobRunner {
   private readonly pool: Tinypool;
 
   constructor(threads: number) {
@@ -34,16 +33,16 @@ export class Workers extends Crew {
   }
 
   protected async attempt(
-    job: keyof Jobs,
+    job: Job,
     data: unknown[],
     tell: (notice: Notice) => void,
-  ): Promise<Reply | Ending<never>> {
+  ): Promise<Reply | JobResult<never>> {
     const { port1: ours, port2: port } = new MessageChannel();
     const stopper = new AbortController();
     let timer: NodeJS.Timeout | undefined;
-    const endAfter = (milliseconds: number, ending: Ending<never>): void => {
+    const endAfter = (milliseconds: number, reply: JobResult<never>): void => {
       clearTimeout(timer);
-      timer = setTimeout(() => stopper.abort(ending), milliseconds);
+      timer = setTimeout(() => stopper.abort(reply), milliseconds);
     };
     const hear = (notice: Notice): void => {
       if (notice.kind !== "oracle") tell(notice);
@@ -54,7 +53,10 @@ export class Workers extends Crew {
     // Tinypool waits for ever on a thread that ends with no error.
     ours.on("close", () => endAfter(LAST_WORDS_MS, crashed("its thread ended")));
     try {
-      return await this.pool.run({ job, data, port } satisfies Task, { transferList: [port], signal: stopper.signal });
+      return await this.pool.run({ job: job.name, data, port } satisfies Task, {
+        transferList: [port],
+        signal: stopper.signal,
+      });
     } catch (error) {
       if (stopper.signal.aborted) return stopper.signal.reason;
       return crashed(error);

@@ -4,16 +4,16 @@ import { statSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { resolve } from "node:path";
 import { InputError } from "../../machines/machine.ts";
-import { findCases, inShard } from "../cli/find-cases.ts";
+import { shown } from "../base/files.ts";
+import { LIMITS } from "../base/limits.ts";
+import { ProgressLine } from "../base/progress.ts";
+import { findCases, inShard } from "../case/find-cases.ts";
 import type { EmulatorOwner } from "../emulators/owner.ts";
 import { tidyEvidence } from "../evidence/drafts.ts";
 import { caseFolder, caseFoldersIn, mirrored, ownersOf, refuseSharedFolders } from "../evidence/folders.ts";
-import { shown } from "../files.ts";
-import { LIMITS } from "../limits.ts";
-import { ProgressLine } from "../report/progress.ts";
-import type { CaseResult } from "../report/results.ts";
-import { type Crew, examineOn } from "./crew.ts";
-import type { Options } from "./task.ts";
+import { EXAMINE, examineOn, type JobRunner } from "./job-runner.ts";
+import type { Options } from "./options.ts";
+import type { CaseResult } from "./results.ts";
 import { needsWorker, ThisThread } from "./this-thread.ts";
 
 export interface Settings extends Partial<Omit<Options, "command" | "emulator" | "grep">> {
@@ -51,6 +51,7 @@ export class Suite {
     command: Options["command"],
     paths: readonly string[],
     { jobs, shard, mayBlock = false, emulator, emulatorTimeout, ...settings }: Settings,
+    private readonly job = EXAMINE,
   ) {
     this.paths = paths.length > 0 ? paths : ["."];
     this.jobs = jobs ?? availableParallelism();
@@ -103,25 +104,26 @@ export class Suite {
     if (cases.length === 0) return;
     const owner = await this.emulatorOwner();
     const progress = new ProgressLine(cases.length);
-    const crew = await this.crewFor(cases);
+    const runner = await this.crewFor(cases);
     const examineOne = (path: string) =>
       examineOn(
-        crew,
+        runner,
+        this.job,
         path,
         { ...this.options, emulator: owner?.choice },
         (run, frame) => progress.running(shown(path), run, frame),
         (input) => onRead?.(path, input),
       ).then((result) => (owner ? owner.caseEnded(path, result) : result));
     try {
-      for await (const result of crew.each(cases, examineOne)) progress.caseEnded(() => result && report(result));
+      for await (const result of runner.each(cases, examineOne)) progress.caseEnded(() => result && report(result));
     } finally {
       progress.clear();
       await owner?.close();
-      await crew.close();
+      await runner.close();
     }
   }
 
-  private async crewFor(cases: readonly string[]): Promise<Crew> {
+  private async crewFor(cases: readonly string[]): Promise<JobRunner> {
     if (this.mayBlock && cases.length === 1 && !needsWorker(cases[0]!)) return new ThisThread();
     return new (await import("./pool.ts")).Workers(Math.min(this.jobs, cases.length));
   }

@@ -2,21 +2,21 @@
 
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import type { Rgba } from "../base/pictures.ts";
+import { readPng } from "../base/png.ts";
 import { type Case, runLabel } from "../case/plan.ts";
+import { asFailure } from "../driver/failure.ts";
 import { caseFolder, readableFolder, runsFolder } from "../evidence/folders.ts";
-import type { Rgba } from "../evidence/pictures.ts";
-import { readPng } from "../evidence/png.ts";
 import { composeRecord, RECORD_FILE, serialiseRecord } from "../evidence/record.ts";
 import { updateEvidence } from "../evidence/update.ts";
-import { asFailure } from "../judge/failure.ts";
-import { resultOf } from "../report/findings.ts";
-import { Illustrator } from "../report/illustrator.ts";
-import { writeFailureImages } from "../report/images.ts";
-import { type CaseResult, isSound } from "../report/results.ts";
+import { whereItCrashed } from "./crash-trail.ts";
 import { eachRun } from "./each-run.ts";
 import { execute } from "./execute.ts";
-import type { Host, Options } from "./task.ts";
-import { whereItCrashed } from "./trail.ts";
+import { writeFailureImages } from "./failure-images.ts";
+import { resultOf } from "./findings.ts";
+import type { JobServices, Options } from "./options.ts";
+import { type CaseResult, isSound } from "./results.ts";
+import { TimelineRecorder } from "./timeline/recorder.ts";
 
 const retainedPicture = (path: string): Rgba | undefined =>
   asFailure(() => (existsSync(path) ? readPng(path) : undefined));
@@ -24,7 +24,7 @@ const retainedPicture = (path: string): Rgba | undefined =>
 export function testCase(
   theCase: Case,
   options: Options,
-  host: Host,
+  services: JobServices,
 ): Pick<CaseResult, "runs" | "problems" | "updated" | "removed"> {
   const folder = runsFolder(options.evidence, theCase);
   const evidence = new Map<string, string | Rgba>();
@@ -35,33 +35,37 @@ export function testCase(
       retainedPicture(join(readableFolder(from), label, `${name}.png`));
     // Another emulator is held to our pictures until it has its own.
     const ourPicture = (name: string) => {
-      const ours = plan.elsewhere && retainedIn(caseFolder(options.evidence, theCase.path), name);
-      return ours && plan.elsewhere?.inItsBorder(ours);
+      const ours = plan.external && retainedIn(caseFolder(options.evidence, theCase.path), name);
+      return ours && plan.external?.inItsBorder(ours);
     };
     const ownPictures = (name: string) => (options.update ? "any" : (retainedIn(folder, name) ?? ourPicture(name)));
-    const illustrator = options.illustrate ? new Illustrator(plan, "machine") : undefined;
-    const { judgement, circumstances, coverage } = execute(
+    const recorder = options.timeline ? new TimelineRecorder(plan, "machine") : undefined;
+    const { judgement, runFacts, coverage } = execute(
       plan,
       program,
       basePictures ?? ownPictures,
       options,
-      host,
-      illustrator,
+      services,
+      recorder,
     );
     const { failure, pictures } = judgement;
-    const { lastView } = circumstances;
-    const story = illustrator?.story(program, judgement, circumstances);
-    const result = { ...resultOf(theCase, plan, program, judgement, failure ? lastView.text() : []), story, coverage };
+    const { lastView } = runFacts;
+    const timeline = recorder?.timeline(program, judgement, runFacts);
+    const result = {
+      ...resultOf(theCase, plan, program, judgement, failure ? lastView.text() : []),
+      timeline,
+      coverage,
+    };
 
     if (failure && !isSound(result)) {
       const output = join(runsFolder(options.output, theCase), label);
       const images = writeFailureImages(output, failure, lastView.picture());
-      const where = whereItCrashed(plan, program, failure, basePictures ?? ownPictures, options, host);
+      const where = whereItCrashed(plan, program, failure, basePictures ?? ownPictures, options, services);
       const details = [...where, ...(result.finding!.details ?? [])];
       return { result: { ...result, finding: { ...result.finding!, details, images } } };
     }
     if (options.update && isSound(result)) {
-      evidence.set(`${label}/${RECORD_FILE}`, serialiseRecord(composeRecord(plan, judgement, circumstances)));
+      evidence.set(`${label}/${RECORD_FILE}`, serialiseRecord(composeRecord(plan, judgement, runFacts)));
       for (const [name, picture] of pictures) evidence.set(`${label}/${name}.png`, picture);
     }
     return { result, pictures };

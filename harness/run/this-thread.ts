@@ -1,16 +1,19 @@
-/** A crew of the calling thread alone. A worker takes as long to start as a short case takes to run. */
+/** Runs jobs on the calling thread. A worker takes as long to start as a short case takes to run. */
 
-import { isUsersError, readText } from "../files.ts";
-import { Crew, crashed, type Ending } from "./crew.ts";
-import { type Jobs, type Notice, perform, type Reply } from "./jobs.ts";
+import { parseDocument } from "yaml";
+import { isUsersError, readText } from "../base/files.ts";
+import { withPlainSpaces } from "../base/text.ts";
+import { crashed, type JobResult, JobRunner } from "./job-runner.ts";
+import { type Job, type Notice, perform, type Reply } from "./jobs.ts";
 
-/** The key, or an escape with which YAML could spell it. */
-const MAY_NAME_AN_ORACLE = /oracle|\\[xuU\n]/;
+/** Past this, parsing a case twice would cost more than a worker does. */
+const SHORT_CASE_BYTES = 16 * 1024;
 
 /** An oracle is the user's code, and only on a worker can it be stopped. */
 export function needsWorker(casePath: string): boolean {
   try {
-    return MAY_NAME_AN_ORACLE.test(readText(casePath));
+    const document = parseDocument(withPlainSpaces(readText(casePath, SHORT_CASE_BYTES)), { stringKeys: true });
+    return document.errors.length > 0 || document.has("oracle");
   } catch (error) {
     // Loading the case will say what is wrong.
     if (isUsersError(error)) return true;
@@ -18,12 +21,12 @@ export function needsWorker(casePath: string): boolean {
   }
 }
 
-export class ThisThread extends Crew {
+export class ThisThread extends JobRunner {
   constructor() {
     super(1);
   }
 
-  protected attempt(job: keyof Jobs, data: unknown[], hear: (notice: Notice) => void): Promise<Reply | Ending<never>> {
+  protected attempt(job: Job, data: unknown[], hear: (notice: Notice) => void): Promise<Reply | JobResult<never>> {
     return perform(job, data, hear).catch(crashed);
   }
 }

@@ -6,8 +6,8 @@ import { tmpdir } from "node:os";
 import { basename, dirname, resolve } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { type ChokidarOptions, watch } from "chokidar";
-import { pathInside } from "../files.ts";
-import { inert } from "../report/text.ts";
+import { pathInside } from "../base/files.ts";
+import { inert } from "../base/text.ts";
 
 /** An editor saves in several steps, and often several files at once. */
 const SETTLING_MS = 100;

@@ -1,14 +1,15 @@
 /** `--watch`: runs the cases, and then again those that read a file which has been saved. */
 
 import { existsSync } from "node:fs";
+import { isUsersError, pathInside, shown } from "../base/files.ts";
+import { counted, inert } from "../base/text.ts";
 import { caseFolder } from "../evidence/folders.ts";
-import { isUsersError, pathInside, shown } from "../files.ts";
 import { type Choice, Reporting } from "../report/reporting.ts";
-import type { CaseResult } from "../report/results.ts";
-import { counted, inert } from "../report/text.ts";
+import type { CaseResult } from "../run/results.ts";
 import type { Suite } from "../run/suite.ts";
-import { withImports } from "./imports.ts";
 import { Saves } from "./saves.ts";
+
+const MODULE = /\.([cm]?[jt]s|json)$/;
 
 interface Known {
   /** The files that the case read, or tried to. */
@@ -50,8 +51,7 @@ class Rounds {
       },
       (path, input) => reads.get(path)!.add(input),
     );
-    for (const [path, read] of reads)
-      this.known.set(path, { inputs: withImports(read), result: results.get(shown(path)) });
+    for (const [path, read] of reads) this.known.set(path, { inputs: read, result: results.get(shown(path)) });
     const seconds = (performance.now() - started) / 1000;
     if (due.length > 0) printed.finish(seconds);
 
@@ -67,7 +67,9 @@ class Rounds {
   }
 
   private isAffected(path: string, changed: readonly string[]): boolean {
-    const inputs = this.known.get(path)?.inputs;
+    const { inputs, result } = this.known.get(path) ?? {};
+    // An oracle that hung or did not load has not told of all that it imports.
+    if (result?.runs.length === 0 && changed.some((each) => MODULE.test(each))) return true;
     const evidence = caseFolder(this.suite.options.evidence, path);
     return !inputs || changed.some((each) => inputs.has(each) || pathInside(evidence, each) !== undefined);
   }

@@ -26,7 +26,7 @@ const NOT_CIA_B = 0x2000;
 const CLEAR_ALL = 0x7fff;
 
 /** Told of what the CPU does that may mean a crash. */
-export interface Monitor {
+export interface CrashWatch {
   exception(vector: number, address: number): void;
   watchedJump(target: number): void;
   resetInstruction(): void;
@@ -45,7 +45,7 @@ export class Board {
   readonly traces: Traces;
   readonly cpu: M68000;
   readonly devices: Devices;
-  monitor: Monitor | undefined;
+  crashWatch: CrashWatch | undefined;
   /** Called just before each instruction runs, from the next frame on. It changes nothing but the host's speed. */
   onInstruction: ((address: number) => void) | undefined;
   private readonly translator: Translator;
@@ -70,11 +70,11 @@ export class Board {
       readDevice: (address) => this.read(address),
       writeDevice: (address, word) => this.write(address, word),
       resetDevices: () => {
-        this.monitor?.resetInstruction();
+        this.crashWatch?.resetInstruction();
         this.resetDevices();
       },
-      noteException: (vector, address) => this.monitor?.exception(vector, address),
-      noteWatchedJump: (target) => this.monitor?.watchedJump(target),
+      noteException: (vector, address) => this.crashWatch?.exception(vector, address),
+      noteWatchedJump: (target) => this.crashWatch?.watchedJump(target),
       noteInstruction: (address) => {
         this.translator.follow(address);
         this.onInstruction?.(address);

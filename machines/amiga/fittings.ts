@@ -65,7 +65,10 @@ export function ramOf({ chip, fast, slow }: Fittings): Region[] {
   ].filter(({ start, end }) => end > start);
 }
 
-export function framesPerSecond({ video }: Fittings): number {
-  const { ticksPerSecond, linesInLongFrame } = VIDEO_STANDARDS[video];
-  return ticksPerSecond / (linesInLongFrame * (TICKS_PER_LINE + (video === "ntsc" ? 0.5 : 0)));
-}
+const ticksPerFrame = ({ video }: Fittings): number =>
+  VIDEO_STANDARDS[video].linesInLongFrame * (TICKS_PER_LINE + (video === "ntsc" ? 0.5 : 0));
+
+export const cyclesPerFrame = (fittings: Fittings): number => 2 * ticksPerFrame(fittings);
+
+export const framesPerSecond = (fittings: Fittings): number =>
+  VIDEO_STANDARDS[fittings.video].ticksPerSecond / ticksPerFrame(fittings);

@@ -3,7 +3,7 @@ import type { Machine, Model, Program, Report, SnapshotCache } from "../machine.
 import { Amiga } from "./amiga.ts";
 import { LISTING_EXTENSIONS, outline, packageProgram } from "./build.ts";
 import { draw } from "./display.ts";
-import { DEFAULT_FITTINGS, type Fittings, framesPerSecond, ramOf, withOptions } from "./fittings.ts";
+import { cyclesPerFrame, DEFAULT_FITTINGS, type Fittings, framesPerSecond, ramOf, withOptions } from "./fittings.ts";
 import { chord, GAP_FRAMES, HOLD_FRAMES, keysFor } from "./keys.ts";
 import { launch, switchOn } from "./launch.ts";
 import { ADDRESS_SPACE } from "./layout.ts";
@@ -33,37 +33,35 @@ const amigaWith = (fittings: Fittings): Model => ({
   name: "amiga-500",
   configuration: { ...fittings },
   firmware: "aros",
-  framesPerSecond: framesPerSecond(fittings),
-  byteOrder: "be",
-  addressSpace: ADDRESS_SPACE,
-  ram: ramOf(fittings),
+  clock: { framesPerSecond: framesPerSecond(fittings), cyclesPerFrame: cyclesPerFrame(fittings) },
+  memory: { byteOrder: "be", addressSpace: ADDRESS_SPACE, ram: ramOf(fittings) },
   registers: VISIBLE_REGISTERS,
-  textRows: TEXT_ROWS,
+  screen: { textRows: TEXT_ROWS, isRaster: true, checkReadable, draw, readText },
   keyboard: { hold: HOLD_FRAMES, gap: GAP_FRAMES, chord, checkTypeable: (text) => [...text].forEach(keysFor) },
-  listingExtensions: LISTING_EXTENSIONS,
-  dropsComments: true,
-  mediaExtensions: [...DISK_EXTENSIONS, ".exe", ""],
-  features: ["symbols", "banks", "mouse", "serial"],
-  displayIsRaster: true,
-  endingCodes: ["0"],
-  reportFrames: 2,
+  files: {
+    listingExtensions: LISTING_EXTENSIONS,
+    dropsComments: true,
+    mediaExtensions: [...DISK_EXTENSIONS, ".exe", ""],
+    recognises: isExecutable,
+    package: packageProgram,
+  },
+  endings: { kind: "return code", normalCodes: ["0"], frames: 2, describe: describeReport },
+
+  language: { outline, traceLines: (machine) => (machine instanceof Amiga ? machine.traceLines() : undefined) },
+  // Blitz's banks lie in ordinary RAM.
+  banks: { regions: [] },
+  pointer: { move: (machine: Amiga | PoweredOn, right, down) => machine.moveMouse(right, down) },
+  serial: { sent: (machine: Amiga | PoweredOn) => machine.serial() },
   remote: remoteAmiga(fittings.video),
 
   fitted: (options) => amigaWith(withOptions(fittings, options)),
-  recognises: isExecutable,
   build: buildProgram,
-  package: packageProgram,
   start: (firmware: Uint8Array, program: Program, cache?: SnapshotCache) =>
     start(fittings, firmware, program as AmigaProgram, cache),
-  outline,
   reloader(firmware, program, cache = NO_CACHE) {
     const rom = romImage(firmware);
     return reloader((each) => launch(fittings, rom, each, cache), program as AmigaProgram);
   },
-  describeReport,
-  checkReadable,
-  draw,
-  readText,
 });
 
 export const amiga500 = amigaWith(DEFAULT_FITTINGS);

@@ -1,7 +1,15 @@
 /** The Amiga on another emulator, which boots the same disks by itself. Its display is the picture's pixels. */
 
-import { type Glyphs, type GuestEvent, InputError, type Picture, type Rectangle } from "../machine.ts";
-import { paint, type Remote, type RemoteMachine, type RemoteModel } from "../remote.ts";
+import {
+  type Glyphs,
+  type GuestEvent,
+  InputError,
+  type Picture,
+  type Rectangle,
+  type RemoteMachine,
+  type RemoteModel,
+} from "../machine.ts";
+import { paint, type Remote } from "../remote.ts";
 import { MOST_FRAMES_TO_START } from "./amiga.ts";
 import { FIELD_HEIGHT, FIELD_WIDTH } from "./denise/field.ts";
 import { PALETTE } from "./display.ts";
@@ -110,6 +118,5 @@ export const remoteAmiga = (video: VideoStandard): RemoteModel => ({
   paper: PAPER[video],
   needs: { report: [], type: [] },
   start: (remote, _, program) => new RemoteAmiga(remote, program as AmigaProgram, PAPER[video]),
-  draw,
-  readText: (display, glyphs) => readPicture(draw(display), glyphs),
+  screen: { draw, readText: (display, glyphs) => readPicture(draw(display), glyphs) },
 });

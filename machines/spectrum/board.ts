@@ -11,7 +11,6 @@ import type { TapeBlock } from "./media/signal.ts";
 import { isPagingPort, Page, Paging } from "./paging.ts";
 import { Ay, Beeper, isAyDataPort, isAySelectPort } from "./sound.ts";
 import { TapeDeck } from "./tape.ts";
-import { offerTape } from "./tape-operator.ts";
 import { isUlaPort, type Timing } from "./timing.ts";
 import { IDLE_BUS, Ula } from "./ula.ts";
 
@@ -48,6 +47,8 @@ export class Board {
   /** Whether the ROM's loader gets each block without waiting for its pulses. */
   loadsInstantly = false;
   hasKempston = false;
+  /** Called between frames, when the tape is still and the machine has been sampling it hard with interrupts off. */
+  onTapeWanted: () => void = () => {};
   private readonly state: Uint8Array;
 
   constructor(
@@ -115,7 +116,7 @@ export class Board {
     if (this.stopped) return;
     z80.clock -= tstatesPerFrame;
     z80.translations!.endFrame();
-    if (this.tape.endFrame(tstatesPerFrame) && !z80.get("iff1")) offerTape(this, this.loadsInstantly);
+    if (this.tape.endFrame(tstatesPerFrame) && !z80.get("iff1")) this.onTapeWanted();
   }
 
   /** Writes as the CPU would, but in no time. `memory` is for reading: a bank can be in it twice. */

@@ -7,7 +7,7 @@ import type { Hardware } from "./hardware.ts";
 import { KEYBOARD } from "./keyboard.ts";
 import type { TapeBlock } from "./media/signal.ts";
 import { awaitsKey, DIRECT_COMMAND, SystemVariable, watchForEvents } from "./system.ts";
-import { isInRomLoader } from "./tape-operator.ts";
+import { isInRomLoader, offerTape } from "./tape-operator.ts";
 import { Typist } from "./typist.ts";
 
 const FRAMES_PER_SECOND = 50;
@@ -50,6 +50,7 @@ function boot(board: Board): void {
 /** A machine that has been switched on and told to load, and whose reports and crashes are watched for. */
 export function awaitingTape(hardware: Hardware, rom: Uint8Array, cache?: SnapshotCache): Board {
   const board = new Board(rom, hardware);
+  board.onTapeWanted = () => offerTape(board, board.loadsInstantly);
   const make = (): Uint8Array => {
     boot(board);
     return board.save().state;
@@ -64,14 +65,14 @@ export function awaitingTape(hardware: Hardware, rom: Uint8Array, cache?: Snapsh
 const programStarted = (board: Board): boolean => board.word(SystemVariable.PPC) !== DIRECT_COMMAND;
 
 /** How playing the tape ended. */
-interface Ending {
+interface LoadResult {
   readonly event: GuestEvent | undefined;
   /** Whether it was still LOAD "" that ran, and no line of a program. */
   readonly inCommand: boolean;
 }
 
 /** Plays each block that is asked for, until the tape ends or says to stop, and goes back to where the last one ended. */
-function playTape(board: Board, held: boolean): Ending {
+function playTape(board: Board, held: boolean): LoadResult {
   const { tape } = board;
   const over = (): boolean => !tape.block || tape.blocks[tape.blocksPlayed - 1]?.stops === true;
   let lastBlockEnded = board.save();

@@ -9,7 +9,7 @@ import {
 } from "../sinclair/basic/listing.ts";
 import { outline } from "../sinclair/basic/outline.ts";
 import { listingMarkOf } from "../sinclair/basic/statements.ts";
-import { REGISTERS } from "../sinclair/monitor/registers.ts";
+import { REGISTERS } from "../sinclair/debugger/registers.ts";
 import { DRAWING_MARK } from "../sinclair/shapes.ts";
 import { BANK_REGIONS } from "./banks.ts";
 import { TARGET, TARGET_128K } from "./basic/listing.ts";
@@ -18,6 +18,7 @@ import { describeReport, ENDING_CODES, REPORT_CODES } from "./basic/reports.ts";
 import { listTape } from "./basic/saved.ts";
 import { ADDRESS_SPACE, ROM_BYTES } from "./board.ts";
 import { cellsOf, PAPER } from "./cells.ts";
+import { DEBUGGER_LIMITS } from "./debugger.ts";
 import { draw } from "./display.ts";
 import { DEFAULT_FITTINGS, describeFittings, type Fittings, withOptions } from "./fittings.ts";
 import { HARDWARE_48K, HARDWARE_128K, type Hardware } from "./hardware.ts";
@@ -25,9 +26,9 @@ import { chordWith } from "./joystick.ts";
 import { MEDIA_EXTENSIONS, savedBlocks } from "./media/medium.ts";
 import { programTap, readTap } from "./media/tap.ts";
 import { writeTzx } from "./media/tzx.ts";
-import { MONITOR_LIMITS } from "./monitor.ts";
 import { readingsOf } from "./readings.ts";
 import { remoteSpectrum } from "./remote.ts";
+import type { Spectrum } from "./spectrum.ts";
 import { buildFromBytes, loading, needs128k } from "./start.ts";
 import { checkReadable, readText, TEXT_ROWS } from "./text.ts";
 import { checkTypeable, GAP_FRAMES, HOLD_FRAMES } from "./typist.ts";
@@ -59,49 +60,60 @@ const spectrumWith = (hardware: Hardware, fittings: Fittings): Model => ({
     ...describeFittings(fittings),
   },
   firmware: nameOf(hardware),
-  framesPerSecond: hardware.timing.clockHz / hardware.timing.tstatesPerFrame,
-  byteOrder: "le",
-  addressSpace: ADDRESS_SPACE,
-  ram: [{ start: ROM_BYTES, end: ADDRESS_SPACE }],
+  clock: {
+    framesPerSecond: hardware.timing.clockHz / hardware.timing.tstatesPerFrame,
+    cyclesPerFrame: hardware.timing.tstatesPerFrame,
+  },
+  memory: { byteOrder: "le", addressSpace: ADDRESS_SPACE, ram: [{ start: ROM_BYTES, end: ADDRESS_SPACE }] },
   registers: REGISTERS,
-  monitor: MONITOR_LIMITS,
-  paper: PAPER,
-  readings: Object.keys(readingsOf(hardware)),
-  textRows: TEXT_ROWS,
-  drawingMark: DRAWING_MARK,
-  listingMark: listingMarkOf(targetOf(hardware).language),
+  screen: {
+    textRows: TEXT_ROWS,
+    paper: PAPER,
+    drawingMark: DRAWING_MARK,
+    listingMark: listingMarkOf(targetOf(hardware).language),
+    checkReadable,
+    draw: (display) => draw(display, hardware.timing),
+    cells: cellsOf,
+    readText: (display, glyphs) => readText(display, glyphs, hardware.timing),
+  },
   keyboard: { hold: HOLD_FRAMES, gap: GAP_FRAMES, chord: (name) => chordWith(fittings.joystick, name), checkTypeable },
-  listingExtensions: [".bas", ".txt"],
-  mediaExtensions: MEDIA_EXTENSIONS,
-  packageExtensions: [".tap", ".tzx"],
-  reportCodes: REPORT_CODES,
-  endingCodes: ENDING_CODES,
-  reportFrames: 5,
+  files: {
+    listingExtensions: [".bas", ".txt"],
+    mediaExtensions: MEDIA_EXTENSIONS,
+    packageExtensions: [".tap", ".tzx"],
+    recognises: hardware.paged ? needs128k : undefined,
+    package(files, title, extension, options) {
+      const basic = buildBasic(listingsOf(files), targetOf(hardware), options);
+      const tap = programTap(
+        basic.tapeName ?? title,
+        programBytes(basic.lines),
+        packagedStartLine(basic),
+        basic.variables,
+      );
+      return extension === ".tzx" ? writeTzx(readTap(title, tap)) : tap;
+    },
+  },
+  endings: { kind: "report", codes: REPORT_CODES, normalCodes: ENDING_CODES, frames: 5, describe: describeReport },
+
+  language: {
+    marksStrings: true,
+    outline: (files, options) => outline(files, targetOf(hardware), options),
+    traceLines: (machine: Spectrum, program) => machine.traceLines(program),
+    list: (file, content) => listTape(file, savedBlocks(file, content), targetOf(hardware).language),
+  },
+  debugger: {
+    ...DEBUGGER_LIMITS,
+    of: (machine: Spectrum) => machine.debugger,
+    held: () => spectrumWith(hardware, { ...fittings, held: true }),
+  },
+  banks: hardware.paged ? { regions: BANK_REGIONS } : undefined,
+  readings: { names: Object.keys(readingsOf(hardware)), read: (machine: Spectrum, name) => machine.reading(name) },
   remote: hardware.paged ? undefined : remoteSpectrum((...start) => spectrumWith(hardware, fittings).start(...start)),
 
   fitted: (options) => spectrumWith(hardware, withOptions(fittings, options)),
-  held: () => spectrumWith(hardware, { ...fittings, held: true }),
-  ...(hardware.paged && { features: ["banks"], banks: BANK_REGIONS, recognises: needs128k }),
   build: (...parts) => build(hardware, fittings, ...parts),
-  package(files, title, extension, options) {
-    const basic = buildBasic(listingsOf(files), targetOf(hardware), options);
-    const tap = programTap(
-      basic.tapeName ?? title,
-      programBytes(basic.lines),
-      packagedStartLine(basic),
-      basic.variables,
-    );
-    return extension === ".tzx" ? writeTzx(readTap(title, tap)) : tap;
-  },
   start: (firmware, program, cache) => loading({ hardware, fittings }, firmware, cache).start(program),
-  list: (file, content) => listTape(file, savedBlocks(file, content), targetOf(hardware).language),
-  outline: (files, options) => outline(files, targetOf(hardware), options),
   reloader: (firmware, program, cache) => reloader(loading({ hardware, fittings }, firmware, cache), program),
-  describeReport,
-  checkReadable,
-  draw: (display) => draw(display, hardware.timing),
-  cells: cellsOf,
-  readText: (display, glyphs) => readText(display, glyphs, hardware.timing),
 });
 
 export const spectrum48k = spectrumWith(HARDWARE_48K, DEFAULT_FITTINGS);

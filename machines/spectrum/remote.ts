@@ -3,8 +3,8 @@
  * in which the emulator's colour differs from that screen's. So it is exact, and nearly all zeros.
  */
 
-import type { GuestEvent, Model, Picture } from "../machine.ts";
-import { paint, type Remote, type RemoteMachine, type RemoteModel, Unsupported } from "../remote.ts";
+import type { GuestEvent, Model, Picture, RemoteMachine, RemoteModel } from "../machine.ts";
+import { paint, type Remote, Unsupported } from "../remote.ts";
 import type { Chord } from "../sinclair/keyboard.ts";
 import { BEGINS, RemoteSinclair, ULA_PORT } from "../sinclair/remote.ts";
 import { VARIABLE_CODES } from "./basic/escapes.ts";
@@ -29,7 +29,7 @@ function draw(display: Uint8Array): Picture {
 
 class RemoteSpectrum extends RemoteSinclair implements RemoteMachine {
   private readonly board: Board;
-  untold: GuestEvent | undefined;
+  pendingEvent: GuestEvent | undefined;
   private dead: boolean;
 
   constructor(remote: Remote, machine: Spectrum) {
@@ -46,15 +46,15 @@ class RemoteSpectrum extends RemoteSinclair implements RemoteMachine {
     };
     super(remote, twin, [{ port: ULA_PORT, value: board.ula.port }]);
     this.board = board;
-    this.untold = machine.untold;
+    this.pendingEvent = machine.pendingEvent;
     this.dead = deadHalt(board) !== undefined;
     const everywhere = Array.from({ length: ADDRESS_SPACE }, (_, address) => address);
     if (remote.can("watch")) remote.watch(everywhere.filter((address) => z80.isWatched(address)));
   }
 
   runFrame(): GuestEvent | undefined {
-    const { board, untold, dead } = this;
-    this.untold = undefined;
+    const { board, pendingEvent, dead } = this;
+    this.pendingEvent = undefined;
     board.event = undefined;
     this.remote.runFrame((address) => {
       this.copySystemVariables();
@@ -67,7 +67,7 @@ class RemoteSpectrum extends RemoteSinclair implements RemoteMachine {
     this.copyRegisters();
     const halt = deadHalt(board);
     this.dead = halt !== undefined;
-    return untold ?? (dead ? undefined : (board.event ?? halt));
+    return pendingEvent ?? (dead ? undefined : (board.event ?? halt));
   }
 
   /** The typist must know if a program polls the keys, which no emulator tells. So the twin tries each frame first. */
@@ -117,7 +117,9 @@ export const remoteSpectrum = (startOurs: Model["start"]): RemoteModel => ({
     if (ours.board.tape.block) throw new Unsupported("part of the tape is still to load at frame 0");
     return new RemoteSpectrum(remote, ours);
   },
-  draw,
-  readText: (display, glyphs) => readCells(draw(display), display, glyphs),
-  cells: (display) => cellsOf(stillOf(display)),
+  screen: {
+    draw,
+    readText: (display, glyphs) => readCells(draw(display), display, glyphs),
+    cells: (display) => cellsOf(stillOf(display)),
+  },
 });

@@ -43,7 +43,7 @@ describe("loading", () => {
     // These end at different points of a frame.
     for (const bytes of [[1], [1, 0], [1, 255], [1, 255, 255]]) {
       const content = Buffer.concat([tap('10 LOAD ""CODE : POKE 40000,2', line), codeFile(...bytes)]);
-      const model = spectrum48k.held();
+      const model = spectrum48k.debugger.held();
       const user = new User(model.start(rom, model.build([{ name: "test.tap", content }])));
       expect([user.board.memory[40000], user.wait(2).board.memory[40000]]).toEqual([1, 2]);
     }
@@ -57,7 +57,7 @@ describe("loading", () => {
 
   test("a snapshot taken while the tape plays loads the rest", () => {
     const user = load(tap('10 CLEAR 39999: PAUSE 0: LOAD ""CODE', 10), codeFile(7, 42)).wait(20).press("A", 4, 100);
-    const other = User.atEditor();
+    const other = load(tap("10 STOP"));
     other.machine.restore(user.machine.save());
     expect(other.wait(500).board.memory[40001]).toBe(42);
   });

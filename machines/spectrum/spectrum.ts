@@ -1,50 +1,55 @@
 import type { Glyphs, GuestEvent, GuestValue, Machine, Place, Program } from "../machine.ts";
 import type { LineTrace } from "../outline.ts";
 import { findVariable } from "../sinclair/basic/variables.ts";
-import { type MonitorState, SinclairMonitor } from "../sinclair/monitor/monitor.ts";
-import { readRegister } from "../sinclair/monitor/registers.ts";
+import { type DebuggerState, SinclairDebugger } from "../sinclair/debugger/debugger.ts";
+import { readRegister } from "../sinclair/debugger/registers.ts";
 import { BANK_REGIONS, readMemory, writeMemory } from "./banks.ts";
 import { VARIABLE_CODES } from "./basic/escapes.ts";
 import { traceBasic } from "./basic/trace.ts";
 import type { Board, BoardSnapshot } from "./board.ts";
-import { hardwareFor } from "./monitor.ts";
+import { hardwareFor } from "./debugger.ts";
 import { readingsOf } from "./readings.ts";
 import { deadHalt, settledVariableArea, storedLines } from "./system.ts";
 import { glyphsInUse } from "./text.ts";
 import { Typist } from "./typist.ts";
 
 export interface SpectrumSnapshot extends BoardSnapshot {
-  readonly untold: GuestEvent | undefined;
-  readonly monitor: MonitorState;
+  readonly pendingEvent: GuestEvent | undefined;
+  readonly debugger: DebuggerState;
 }
 
 /** A Spectrum as the harness sees it: the board, and the ROM that runs on it. */
 export class Spectrum implements Machine<SpectrumSnapshot> {
-  readonly monitor: SinclairMonitor;
+  readonly debugger: SinclairDebugger;
   /** A tape's program starts before frame 0 has come, and may be over by then. The first frame tells of that. */
-  untold: GuestEvent | undefined;
+  pendingEvent: GuestEvent | undefined;
 
   /** `twin` gives a board as this one was before its tape. */
   constructor(
     readonly board: Board,
     private readonly twin?: () => Board,
   ) {
-    this.untold = board.event ?? deadHalt(board);
+    this.pendingEvent = board.event ?? deadHalt(board);
     board.beeper.reset();
-    const news = (): GuestEvent | undefined => this.untold ?? board.event;
-    this.monitor = new SinclairMonitor({ ...hardwareFor(board), machine: this, advance: () => this.advance(), news });
+    const eventDue = (): GuestEvent | undefined => this.pendingEvent ?? board.event;
+    this.debugger = new SinclairDebugger({
+      ...hardwareFor(board),
+      machine: this,
+      advance: () => this.advance(),
+      eventDue,
+    });
   }
 
   runFrame(): GuestEvent | undefined {
-    return this.monitor.runFrame();
+    return this.debugger.runFrame();
   }
 
   private advance(): GuestEvent | undefined {
-    const { board, untold } = this;
+    const { board, pendingEvent } = this;
     const wasDead = deadHalt(board);
-    this.untold = undefined;
+    this.pendingEvent = undefined;
     board.runFrame();
-    return untold ?? (wasDead ? undefined : (board.event ?? deadHalt(board)));
+    return pendingEvent ?? (wasDead ? undefined : (board.event ?? deadHalt(board)));
   }
 
   read(address: number, length: number): Uint8Array {
@@ -88,7 +93,7 @@ export class Spectrum implements Machine<SpectrumSnapshot> {
   }
 
   private variableArea(): Uint8Array {
-    return this.monitor.asProgram(() => settledVariableArea(this.board));
+    return this.debugger.asProgram(() => settledVariableArea(this.board));
   }
 
   display(): Uint8Array {
@@ -106,16 +111,16 @@ export class Spectrum implements Machine<SpectrumSnapshot> {
   }
 
   save(): SpectrumSnapshot {
-    return { ...this.board.save(), untold: this.untold, monitor: this.monitor.state };
+    return { ...this.board.save(), pendingEvent: this.pendingEvent, debugger: this.debugger.state };
   }
 
   restore(snapshot: SpectrumSnapshot): void {
     this.board.restore(snapshot);
-    this.untold = snapshot.untold;
-    this.monitor.state = snapshot.monitor;
+    this.pendingEvent = snapshot.pendingEvent;
+    this.debugger.state = snapshot.debugger;
   }
 
   lookAhead<Result>(explore: () => Result): Result {
-    return this.monitor.lookAhead(explore);
+    return this.debugger.lookAhead(explore);
   }
 }

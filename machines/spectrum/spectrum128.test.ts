@@ -104,7 +104,7 @@ describe("listings in 128 BASIC", () => {
   });
 
   test("are listed as they were written", () => {
-    const listing = instant128k.list("a.tap", instant128k.package(files(LINES[0]), "a", ".tap"));
+    const listing = instant128k.language.list("a.tap", instant128k.files.package(files(LINES[0]), "a", ".tap"));
     expect(listing).toContain(LINES[0]);
   });
 

@@ -88,7 +88,7 @@ function windToLastByte(board: Board, signals: readonly Signal[], bytes: Uint8Ar
   board.tape.playFrom(last, pulse, elapsed % tstatesPerFrame, true);
 }
 
-/** Call it between frames, when the tape is still and the machine has been sampling it hard with interrupts off. */
+/** Answers `Board.onTapeWanted`. */
 export function offerTape(board: Board, instant: boolean): void {
   const { tape } = board;
   const { signals, bytes } = tape.block!;

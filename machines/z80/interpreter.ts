@@ -117,7 +117,7 @@ interface Translations {
   readonly signature: Signature;
 }
 
-/** Runs translated code if some starts at PC and finds itself fit to run. Otherwise counts a visit to PC. */
+/** Runs translated code if some starts at PC and finds itself fit to run. Otherwise counts a run to PC. */
 function tryTranslation({ code, clock, pc }: Routine, limit: Value, translations: Translations, next: Label): void {
   const entry = code.keep(code.memory(8, translations.tables + ENTRIES, pc));
   code.if(entry, () => {

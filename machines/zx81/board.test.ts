@@ -92,7 +92,7 @@ describe.each([
   test("the ROM finds SLOW mode, its RAM and its television, and counts one frame in each of ours", () => {
     const { board, machine } = running("10 GOTO 10", model).wait(3);
     expect(board.memory[16443] & 0x80).toBe(0x80);
-    expect([board.word(16388), board.memory[16424]]).toEqual([model.ram[0].end, margin]);
+    expect([board.word(16388), board.memory[16424]]).toEqual([model.memory.ram[0].end, margin]);
     const before = board.word(FRAMES);
     for (let frame = 0; frame < 1000; frame++) machine.runFrame();
     expect(before - board.word(FRAMES)).toBe(1000);
@@ -100,7 +100,7 @@ describe.each([
 
   test.each(["SLOW", "FAST"])("in %s mode the paper is in the middle of the picture", (mode) => {
     const user = running(`10 ${mode}\n20 PRINT "█";AT 21,31;"█"\n30 PAUSE 4E4`, model).wait(40);
-    const { pixels } = model.draw(user.machine.display());
+    const { pixels } = model.screen.draw(user.machine.display());
     const corners = [pixels.indexOf(1), pixels.lastIndexOf(1)].map((at) => [at % 320, Math.floor(at / 320)]);
     expect(corners).toEqual([
       [32, 24],

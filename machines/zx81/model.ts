@@ -9,19 +9,19 @@ import {
 } from "../sinclair/basic/listing.ts";
 import { outline } from "../sinclair/basic/outline.ts";
 import { listingMarkOf } from "../sinclair/basic/statements.ts";
-import { REGISTERS } from "../sinclair/monitor/registers.ts";
+import { REGISTERS } from "../sinclair/debugger/registers.ts";
 import { DRAWING_MARK } from "../sinclair/shapes.ts";
 import { charactersOf } from "./basic/characters.ts";
 import { targetWith } from "./basic/listing.ts";
 import { describeReport, ENDING_CODES, REPORT_CODES } from "./basic/reports.ts";
 import { listSaved } from "./basic/saved.ts";
 import type { Fittings } from "./board.ts";
+import { DEBUGGER_LIMITS } from "./debugger.ts";
 import { draw } from "./display.ts";
 import { KEYBOARD } from "./keyboard.ts";
 import { boot, loadAndStart } from "./loader.ts";
 import { readP, readP81, saveProgram, writeP81 } from "./media.ts";
 import { ADDRESS_SPACE, RAM_START } from "./memory.ts";
-import { MONITOR_LIMITS } from "./monitor.ts";
 import { PAPER, remoteZx81 } from "./remote.ts";
 import { checkReadable, readText, TEXT_ROWS } from "./text.ts";
 import { CLOCK_HZ, NTSC, PAL, tstatesPerFrame } from "./timing.ts";
@@ -86,34 +86,43 @@ function model(name: string, fittings: Fittings): Model {
       load: "at once",
     },
     firmware: "zx81",
-    framesPerSecond: CLOCK_HZ / tstatesPerFrame(standard),
-    byteOrder: "le",
-    addressSpace: ADDRESS_SPACE,
-    ram: [{ start: RAM_START, end: RAM_START + ramBytes }],
+    clock: { framesPerSecond: CLOCK_HZ / tstatesPerFrame(standard), cyclesPerFrame: tstatesPerFrame(standard) },
+    memory: { byteOrder: "le", addressSpace: ADDRESS_SPACE, ram: [{ start: RAM_START, end: RAM_START + ramBytes }] },
     registers: REGISTERS,
-    monitor: MONITOR_LIMITS,
-    paper: PAPER,
-    textRows: TEXT_ROWS,
-    drawingMark: DRAWING_MARK,
-    listingMark: listingMarkOf(target.language),
+    screen: {
+      textRows: TEXT_ROWS,
+      paper: PAPER,
+      drawingMark: DRAWING_MARK,
+      listingMark: listingMarkOf(target.language),
+      checkReadable,
+      draw,
+      readText,
+    },
     keyboard: { hold: HOLD_FRAMES, gap: GAP_FRAMES, chord: (key) => KEYBOARD.chord(key), checkTypeable },
-    listingExtensions: [".bas", ".txt", ".b81"],
-    mediaExtensions: [".p", ".81", ".p81"],
-    reportCodes: REPORT_CODES,
-    endingCodes: ENDING_CODES,
-    reportFrames: 20,
+    files: {
+      listingExtensions: [".bas", ".txt", ".b81"],
+      mediaExtensions: [".p", ".81", ".p81"],
+      package(files, title, extension, options) {
+        const basic = buildBasic(listingsOf(files), target, options);
+        const saved = save(basic, packagedStartLine(basic));
+        return extension === ".p81" ? writeP81(tapeName(basic.tapeName ?? title), saved) : saved;
+      },
+    },
+    endings: { kind: "report", codes: REPORT_CODES, normalCodes: ENDING_CODES, frames: 20, describe: describeReport },
+
+    language: {
+      marksStrings: true,
+      outline: (files, options) => outline(files, target, options),
+      traceLines: (machine: Zx81, program) => machine.traceLines(program),
+      list(file, content) {
+        const [first, ...others] = readP81(file, build([{ name: file, content }]).image, ramBytes);
+        return listSaved(file, first!.bytes, others.length);
+      },
+    },
+    debugger: { ...DEBUGGER_LIMITS, of: (machine: Zx81) => machine.debugger },
     remote: remoteZx81((...start) => model(name, fittings).start(...start)),
 
     build,
-    package(files, title, extension, options) {
-      const basic = buildBasic(listingsOf(files), target, options);
-      const saved = save(basic, packagedStartLine(basic));
-      return extension === ".p81" ? writeP81(tapeName(basic.tapeName ?? title), saved) : saved;
-    },
-    list(file, content) {
-      const [first, ...others] = readP81(file, build([{ name: file, content }]).image, ramBytes);
-      return listSaved(file, first!.bytes, others.length);
-    },
     start: (firmware, program) => started(new Zx81(boot(firmware, fittings)), program),
     reloader(firmware) {
       const machine = new Zx81(boot(firmware, fittings));
@@ -123,11 +132,6 @@ function model(name: string, fittings: Fittings): Model {
         return started(machine, program);
       };
     },
-    outline: (files, options) => outline(files, target, options),
-    describeReport,
-    checkReadable,
-    draw,
-    readText,
   };
 }
 

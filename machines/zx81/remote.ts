@@ -1,7 +1,7 @@
 /** The ZX81 on another emulator. */
 
-import type { GuestEvent, Model } from "../machine.ts";
-import { paint, type Remote, type RemoteMachine, type RemoteModel, Unsupported } from "../remote.ts";
+import type { GuestEvent, Model, RemoteMachine, RemoteModel } from "../machine.ts";
+import { paint, type Remote, Unsupported } from "../remote.ts";
 import type { Chord } from "../sinclair/keyboard.ts";
 import { BEGINS, RemoteSinclair, ULA_PORT } from "../sinclair/remote.ts";
 import { CELL_PIXELS } from "../sinclair/shapes.ts";
@@ -89,6 +89,5 @@ export const remoteZx81 = (startOurs: Model["start"]): RemoteModel => ({
   paper: PAPER,
   needs: { report: ["watch"], type: ["watch", "registers"] },
   start: (remote, ...start) => new RemoteZx81(remote, startOurs(...start) as Zx81),
-  draw,
-  readText,
+  screen: { draw, readText },
 });

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { sha256 } from "../../harness/files.ts";
+import { sha256 } from "../../harness/base/files.ts";
 import { atEditor, loading, rom, running } from "../../tests/support/zx81.ts";
 import { blankDisplay, plot, setOffset } from "./display.ts";
 import { ts1000, zx81With1k, zx81With16k } from "./model.ts";
@@ -8,7 +8,7 @@ const MODELS = [zx81With16k, zx81With1k, ts1000];
 const reportsOf = (user) =>
   user.events.map((event) => (event.kind === "report" ? `${event.code}/${event.line}` : event.cause));
 const saved = (listing, extension = ".p", title = "game", model = zx81With16k) =>
-  model.package([{ name: "test.bas", content: listing }], title, extension);
+  model.files.package([{ name: "test.bas", content: listing }], title, extension);
 
 /** Memory as SAVE would write it now. */
 const asSaved = ({ board }) => board.memory.slice(16393, board.word(16404));
@@ -33,7 +33,7 @@ describe("reports", () => {
   ])("%j is told once, and is on the screen in time", (listing, report) => {
     const user = running(listing);
     while (user.events.length === 0) user.wait(1);
-    expect(user.wait(zx81With16k.reportFrames).text[23]).toBe(report);
+    expect(user.wait(zx81With16k.endings.frames).text[23]).toBe(report);
     expect(reportsOf(user.wait(20))).toEqual([report]);
   });
 
@@ -42,7 +42,7 @@ describe("reports", () => {
     (model) => {
       const user = running("1 DIM A(80)\n9999 PRINT X", model);
       while (user.events.length === 0) user.wait(1);
-      expect(user.wait(model.reportFrames).text[23]).toBe("2/9999");
+      expect(user.wait(model.endings.frames).text[23]).toBe("2/9999");
     },
   );
 
@@ -89,9 +89,9 @@ describe("the screen", () => {
     const display = blankDisplay();
     const glyphs = running("10 STOP").machine.glyphs();
     for (const [line, pattern] of rom.subarray(0x1f30, 0x1f38).entries()) plot(display, 34, 23 + line, pattern);
-    expect(zx81With16k.readText(display, glyphs).rows[0][0]).toBe("\ufffd");
+    expect(zx81With16k.screen.readText(display, glyphs).rows[0][0]).toBe("\ufffd");
     setOffset(display, 34, 23);
-    expect(zx81With16k.readText(display, glyphs).rows[0][0]).toBe("A");
+    expect(zx81With16k.screen.readText(display, glyphs).rows[0][0]).toBe("A");
   });
 
   test("FAST mode makes no picture while it works, and time goes on", () => {
@@ -105,7 +105,7 @@ describe("the screen", () => {
     ["game over", 'is read as "G"'],
     ["%A", "no escapes"],
     ["HI!", 'no character "!"'],
-  ])("%s can never be read", (text, message) => expect(() => zx81With16k.checkReadable(text)).toThrow(message));
+  ])("%s can never be read", (text, message) => expect(() => zx81With16k.screen.checkReadable(text)).toThrow(message));
 });
 
 describe("variables", () => {

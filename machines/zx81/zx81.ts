@@ -2,12 +2,12 @@ import type { Glyphs, GuestEvent, GuestValue, Machine, Program } from "../machin
 import type { LineTrace } from "../outline.ts";
 import { traceLines } from "../sinclair/basic/trace.ts";
 import { findVariable } from "../sinclair/basic/variables.ts";
-import { type MonitorState, SinclairMonitor } from "../sinclair/monitor/monitor.ts";
-import { readRegister } from "../sinclair/monitor/registers.ts";
+import { type DebuggerState, SinclairDebugger } from "../sinclair/debugger/debugger.ts";
+import { readRegister } from "../sinclair/debugger/registers.ts";
 import { VARIABLE_CODES } from "./basic/escapes.ts";
 import type { Board } from "./board.ts";
+import { hardwareFor } from "./debugger.ts";
 import { ROM_BYTES } from "./memory.ts";
-import { hardwareFor } from "./monitor.ts";
 import type { System, SystemSnapshot } from "./system.ts";
 import { SystemVariable } from "./system-variables.ts";
 import { romGlyphs } from "./text.ts";
@@ -16,22 +16,22 @@ import { Typist } from "./typist.ts";
 export interface Zx81Snapshot extends SystemSnapshot {
   readonly toldOfHalt: boolean;
   readonly stopped: boolean;
-  readonly monitor: MonitorState;
+  readonly debugger: DebuggerState;
 }
 
 /** A ZX81 as the harness sees it: the board, and the ROM that runs on it. */
 export class Zx81 implements Machine<Zx81Snapshot> {
   readonly board: Board;
-  readonly monitor: SinclairMonitor;
+  readonly debugger: SinclairDebugger;
   private readonly font: Glyphs;
   private toldOfHalt = false;
-  /** Whether the monitor has stopped the CPU inside a frame. */
+  /** Whether the debugger has stopped the CPU inside a frame. */
   private stopped = false;
 
   constructor(readonly system: System) {
     this.board = system.board;
     this.font = romGlyphs(this.board.memory);
-    this.monitor = new SinclairMonitor({
+    this.debugger = new SinclairDebugger({
       ...hardwareFor(system),
       machine: this,
       advance: () => this.advance(),
@@ -40,7 +40,7 @@ export class Zx81 implements Machine<Zx81Snapshot> {
   }
 
   runFrame(): GuestEvent | undefined {
-    return this.monitor.runFrame();
+    return this.debugger.runFrame();
   }
 
   private advance(): GuestEvent | undefined {
@@ -90,7 +90,7 @@ export class Zx81 implements Machine<Zx81Snapshot> {
   }
 
   private variableArea(): Uint8Array {
-    return this.monitor.asProgram(() => this.system.settledVariableArea());
+    return this.debugger.asProgram(() => this.system.settledVariableArea());
   }
 
   display(): Uint8Array {
@@ -102,17 +102,17 @@ export class Zx81 implements Machine<Zx81Snapshot> {
   }
 
   save(): Zx81Snapshot {
-    return { ...this.system.save(), toldOfHalt: this.toldOfHalt, stopped: this.stopped, monitor: this.monitor.state };
+    return { ...this.system.save(), toldOfHalt: this.toldOfHalt, stopped: this.stopped, debugger: this.debugger.state };
   }
 
   restore(snapshot: Zx81Snapshot): void {
     this.system.restore(snapshot);
     this.toldOfHalt = snapshot.toldOfHalt;
     this.stopped = snapshot.stopped;
-    this.monitor.state = snapshot.monitor;
+    this.debugger.state = snapshot.debugger;
   }
 
   lookAhead<Result>(explore: () => Result): Result {
-    return this.monitor.lookAhead(explore);
+    return this.debugger.lookAhead(explore);
   }
 }

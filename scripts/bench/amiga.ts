@@ -1,10 +1,10 @@
 /** Peekproof's Amiga beside FS-UAE in warp. Both boot one disk from power-on, with no cache. Linux only. */
 
 import { setTimeout as sleep } from "node:timers/promises";
+import { firmwareFor } from "../../harness/base/firmware/store.ts";
 import { FsUae, warpLaunch } from "../../harness/emulators/fs-uae.ts";
 import { EmulatorProcess } from "../../harness/emulators/process.ts";
 import { placesOf, readProcess } from "../../harness/emulators/process-memory.ts";
-import { firmwareFor } from "../../harness/firmware/store.ts";
 import { COUNTS, COUNTS_ADDRESS, FRAMES_COMPARED, MARKER, WORKLOADS } from "./amiga-workloads.ts";
 import { type Bench, modelNamed, ROUNDS, runFrames, SECONDS, speeds } from "./measure.ts";
 
@@ -41,7 +41,7 @@ async function timed(poweredOn: number, advance: Advance): Promise<Round> {
   return {
     bootSeconds: noticed - poweredOn - framesMissed / framesPerSecond,
     bootTicks: count("bootTicks"),
-    timesRealTime: framesPerSecond / model.framesPerSecond,
+    timesRealTime: framesPerSecond / model.clock.framesPerSecond,
     passes: count("passes"),
   };
 }
@@ -96,14 +96,14 @@ export const bench: Bench = async () => {
   const rom = await firmwareFor(model);
   const table: Record<string, object> = {};
   for (const { name, source } of WORKLOADS) {
-    const disk = model.package([{ name: "bench.s", content: source }], "bench", ".adf");
+    const disk = model.files.package([{ name: "bench.s", content: source }], "bench", ".adf");
     const sides: Sides = [[], []];
     for (let round = 0; round < ROUNDS; round++) {
       sides[0].push(await ourRound(rom, disk));
       sides[1].push(await theirRound(rom, disk));
     }
     // Both are credited with the same frames, so that the ratio is that of the waits.
-    const emulatedSeconds = sides[0][0]!.bootFrames / model.framesPerSecond;
+    const emulatedSeconds = sides[0][0]!.bootFrames / model.clock.framesPerSecond;
     const bootSpeed = ({ bootSeconds }: Round): number => emulatedSeconds / bootSeconds;
     table.Boot ??= row("Boot", sides, bootSpeed, "bootTicks");
     // This one also pays for V8 to compile the core.

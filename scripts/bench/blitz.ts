@@ -1,7 +1,7 @@
 /** The whole command that tests the Blitz wrap fixture and its control, beside one boot of FS-UAE in warp. */
 
+import { firmwareFor } from "../../harness/base/firmware/store.ts";
 import { FsUae } from "../../harness/emulators/fs-uae.ts";
-import { firmwareFor } from "../../harness/firmware/store.ts";
 import { theirRound } from "./amiga.ts";
 import { WORKLOADS } from "./amiga-workloads.ts";
 import { PEEKPROOF, REPOSITORY, rounded, secondsFor } from "./command.ts";
@@ -12,7 +12,7 @@ const COMMAND = [PEEKPROOF, "test", "cases/amiga/countdown/wrap.case.yaml"];
 export const bench: Bench = async () => {
   const model = modelNamed("amiga-500");
   const rom = await firmwareFor(model);
-  const disk = model.package([{ name: "bench.s", content: WORKLOADS[0]!.source }], "bench", ".adf");
+  const disk = model.files.package([{ name: "bench.s", content: WORKLOADS[0]!.source }], "bench", ".adf");
   const ours = await secondsFor(COMMAND, REPOSITORY, ROUNDS);
   const theirs: number[] = [];
   for (let round = 0; round < ROUNDS; round++) theirs.push((await theirRound(rom, disk)).bootSeconds);

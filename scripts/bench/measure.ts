@@ -29,7 +29,7 @@ export function timed(model: Model, machine: Machine): { timesRealTime: number; 
   const started = performance.now();
   let frames = 0;
   for (; performance.now() - started < SECONDS * 1000; frames += 100) runFrames(machine, 100);
-  return { timesRealTime: frames / model.framesPerSecond / ((performance.now() - started) / 1000), frames };
+  return { timesRealTime: frames / model.clock.framesPerSecond / ((performance.now() - started) / 1000), frames };
 }
 
 /** The columns that compare the two sides' multiples of real time, one from each round. */

@@ -1,12 +1,12 @@
 /** Mutants a second, with one worker and with two, and what one costs beyond the frames that it runs. */
 
 import { join } from "node:path";
+import { firmwareFor } from "../../harness/base/firmware/store.ts";
+import { LIMITS } from "../../harness/base/limits.ts";
 import { loadCase } from "../../harness/case/load.ts";
-import { firmwareFor } from "../../harness/firmware/store.ts";
-import { LIMITS } from "../../harness/limits.ts";
 import { surveyCase } from "../../harness/mutate/survey.ts";
 import { Trials } from "../../harness/mutate/trial.ts";
-import type { Host, Options } from "../../harness/run/task.ts";
+import type { JobServices, Options } from "../../harness/run/options.ts";
 import type { Machine } from "../../machines/machine.ts";
 import { PEEKPROOF, REPOSITORY, rounded, secondsFor } from "./command.ts";
 import type { Bench } from "./measure.ts";
@@ -45,17 +45,17 @@ function stopwatch<Owner extends object>(owner: Owner, method: keyof Owner): { m
 /** In this process, on the case's base run, once every mutant has been through it to warm the code up. */
 async function costs(path: string, listing: string): Promise<{ mutants: number; columns: object }> {
   const rom = await firmwareFor(loadCase(path).plans[0]!.model);
-  const host: Host = { firmware: () => rom };
-  const { runs, listings } = surveyCase(join(REPOSITORY, path), OPTIONS, host)!;
-  const mutants = listings.get(listing)!.prospects.map(({ mutant }) => mutant);
-  const trials = new Trials(runs[0]!, OPTIONS, host);
-  const tryAll = (): number => mutants.reduce((frames, mutant) => frames + trials.try(mutant, host).frames, 0);
+  const services: JobServices = { firmware: () => rom };
+  const { runs, listings } = surveyCase(join(REPOSITORY, path), OPTIONS, services)!;
+  const mutants = listings.get(listing)!.plannedMutants.map(({ mutant }) => mutant);
+  const trials = new Trials(runs[0]!, OPTIONS, services);
+  const tryAll = (): number => mutants.reduce((frames, mutant) => frames + trials.try(mutant, services).frames, 0);
   tryAll();
 
-  const { rig } = trials;
-  const kind: Machine = Object.getPrototypeOf(rig.start(rig.unbroken));
+  const { runner } = trials;
+  const kind: Machine = Object.getPrototypeOf(runner.start(runner.unbroken));
   const { runFrame } = kind;
-  const [inFrames, inRun] = [stopwatch(kind, "runFrame"), stopwatch(rig, "judge")];
+  const [inFrames, inRun] = [stopwatch(kind, "runFrame"), stopwatch(runner, "judge")];
   const started = performance.now();
   const frames = tryAll();
   const ms = performance.now() - started;

@@ -3,7 +3,7 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { firmwareFor } from "../../harness/firmware/store.ts";
+import { firmwareFor } from "../../harness/base/firmware/store.ts";
 import type { Spectrum } from "../../machines/spectrum/spectrum.ts";
 import { Fuse } from "./fuse.ts";
 import { type Bench, modelNamed, ROUNDS, runFrames, SECONDS, speeds, timed } from "./measure.ts";
@@ -44,7 +44,7 @@ async function measure(
     const { timesRealTime, frames } = timed(spectrum48k, machine);
     const passesPerFrame = (passesOf(machine) - before) / frames;
     ours.push(timesRealTime);
-    theirs.push((await fuse.passesPerSecond(SECONDS)) / passesPerFrame / spectrum48k.framesPerSecond);
+    theirs.push((await fuse.passesPerSecond(SECONDS)) / passesPerFrame / spectrum48k.clock.framesPerSecond);
   }
   return {
     ...speeds("Fuse", ours, theirs),

@@ -1,7 +1,7 @@
 /** Peekproof's ZX81 beside MAME's. */
 
+import { firmwareFor } from "../../harness/base/firmware/store.ts";
 import { Mame } from "../../harness/emulators/mame.ts";
-import { firmwareFor } from "../../harness/firmware/store.ts";
 import { type Bench, modelNamed, ROUNDS, runFrames, SECONDS, speeds, timed } from "./measure.ts";
 
 const model = modelNamed("zx81-16k");
@@ -35,11 +35,11 @@ async function timesRealTime(mame: Mame): Promise<number> {
 async function measure(listing: string, mame: Mame, firmware: Uint8Array): Promise<object> {
   const files = [{ name: "workload", content: listing }];
   const machine = model.start(firmware, model.build(files));
-  await mame.playTape(model.package(files, "workload", ".p"));
+  await mame.playTape(model.files.package(files, "workload", ".p"));
 
   // Not timed. It shows how near the two come to doing the same work in an emulated second.
   const seconds = await mame.secondsFor(FRAMES_COMPARED);
-  runFrames(machine, Math.round(seconds * model.framesPerSecond));
+  runFrames(machine, Math.round(seconds * model.clock.framesPerSecond));
   const passes = [machine.read(COUNTER_ADDRESS, 2), await mame.read(COUNTER_ADDRESS, 2)].map(passesIn);
 
   const [ours, theirs]: [number[], number[]] = [[], []];

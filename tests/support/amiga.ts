@@ -1,8 +1,8 @@
 /** Amigas for tests: with AROS and a program, or bare, with the test's own code as the ROM. */
 
-import { firmwareNamed } from "../../harness/firmware/catalogue.ts";
-import { cached } from "../../harness/firmware/store.ts";
-import { snapshots } from "../../harness/snapshots.ts";
+import { snapshots } from "../../harness/base/boot-cache.ts";
+import { firmwareNamed } from "../../harness/base/firmware/catalogue.ts";
+import { cached } from "../../harness/base/firmware/store.ts";
 import { assemble } from "../../machines/amiga/assembler/assemble.ts";
 import { writeCustom } from "../../machines/amiga/custom.ts";
 import { displayOf, draw } from "../../machines/amiga/display.ts";

@@ -1,5 +1,5 @@
-import { CATALOGUE } from "../../harness/firmware/catalogue.ts";
-import { obtain } from "../../harness/firmware/store.ts";
+import { CATALOGUE } from "../../harness/base/firmware/catalogue.ts";
+import { obtain } from "../../harness/base/firmware/store.ts";
 
 export async function setup() {
   await Promise.all(CATALOGUE.map(obtain));

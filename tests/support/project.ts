@@ -6,8 +6,8 @@ import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { execa } from "execa";
 import { onTestFinished } from "vitest";
-import { firmwareNamed } from "../../harness/firmware/catalogue.ts";
-import { cached, readFirmware } from "../../harness/firmware/store.ts";
+import { firmwareNamed } from "../../harness/base/firmware/catalogue.ts";
+import { cached, readFirmware } from "../../harness/base/firmware/store.ts";
 import { examineCase } from "../../harness/run/examine.ts";
 
 export const REPOSITORY = fileURLToPath(new URL("../../", import.meta.url));

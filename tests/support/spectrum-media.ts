@@ -1,7 +1,7 @@
 /** Writes the Spectrum's media from the formats' descriptions, with no help from the code that reads them. */
 
 import { deflateSync } from "node:zlib";
-import { firmwareFor } from "../../harness/firmware/store.ts";
+import { firmwareFor } from "../../harness/base/firmware/store.ts";
 import { programBytes } from "../../machines/sinclair/basic/listing.ts";
 import { programTap } from "../../machines/spectrum/media/tap.ts";
 import { spectrum48k, spectrum128k } from "../../machines/spectrum/model.ts";

@@ -1,6 +1,6 @@
 /** A Spectrum for tests to use as a person would. */
 
-import { firmwareFor } from "../../harness/firmware/store.ts";
+import { firmwareFor } from "../../harness/base/firmware/store.ts";
 import { Board } from "../../machines/spectrum/board.ts";
 import { HARDWARE_48K } from "../../machines/spectrum/hardware.ts";
 import { spectrum48k } from "../../machines/spectrum/model.ts";

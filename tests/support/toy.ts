@@ -27,8 +27,7 @@ function start(_firmware, { image }) {
     write: (at, bytes) => ram.set(bytes, at),
     holdKeys: (keys) => Object.assign(guest, { keys }),
     locate: (place) => ("bank" in place ? guest.banks[place.bank] : guest.symbols[place.symbol]),
-    moveMouse: (right, down) => Object.assign(guest, { mouse: [right, down] }),
-    serial: () => guest.serial,
+    guest,
     inventory: () => ({ lines: [], variables: new Uint8Array() }),
     display: () => Buffer.from(guest.screen.padEnd(WIDTH * ROWS)),
     glyphs: () => ({}),
@@ -39,19 +38,15 @@ const toy = {
   name: "toy",
   configuration: { chip: "1M" },
   firmware: "spectrum-48k",
-  framesPerSecond: 50,
-  byteOrder: "be",
-  addressSpace: 0x1000000,
-  ram: [{ start: 0, end: 0x30000 }],
+  clock: { framesPerSecond: 50, cyclesPerFrame: 1000 },
+  memory: { byteOrder: "be", addressSpace: 0x1000000, ram: [{ start: 0, end: 0x30000 }] },
   registers: [],
-  textRows: ROWS,
   keyboard: { hold: 1, gap: 1, chord: (name) => [name] },
-  listingExtensions: [".toy"],
-  mediaExtensions: [],
-  features: ["symbols", "banks", "mouse", "serial"],
-  displayIsRaster: true,
-  endingCodes: ["0"],
-  reportFrames: 0,
+  files: { listingExtensions: [".toy"], mediaExtensions: [] },
+  endings: { kind: "return code", normalCodes: ["0"], frames: 0, describe: ({ code }) => `return code ${code}` },
+  banks: { regions: [] },
+  pointer: { move: ({ guest }, right, down) => Object.assign(guest, { mouse: [right, down] }) },
+  serial: { sent: ({ guest }) => guest.serial },
   fitted(options) {
     if (options.chip === "9M") throw new InputError("chip is at most 2M");
     return { ...toy, configuration: { ...toy.configuration, ...options } };
@@ -62,15 +57,18 @@ const toy = {
     compiled: { by: toyShop.compiler, tokens: content.replace(/\s+/g, " ") },
   }),
   start,
-  describeReport: ({ code }) => `return code ${code}`,
-  checkReadable() {},
-  draw(pixels) {
-    toyShop.picturesDrawn++;
-    return { width: WIDTH, height: ROWS, pixels, palette: Array.from({ length: 256 }, (_, code) => code) };
-  },
-  readText(display) {
-    toyShop.textsRead++;
-    return { rows: display.toString().match(/.{8}/g), glyphs: {} };
+  screen: {
+    textRows: ROWS,
+    isRaster: true,
+    checkReadable() {},
+    draw(pixels) {
+      toyShop.picturesDrawn++;
+      return { width: WIDTH, height: ROWS, pixels, palette: Array.from({ length: 256 }, (_, code) => code) };
+    },
+    readText(display) {
+      toyShop.textsRead++;
+      return { rows: display.toString().match(/.{8}/g), glyphs: {} };
+    },
   },
 };
 

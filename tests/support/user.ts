@@ -34,6 +34,6 @@ export class Person {
   }
 
   get text() {
-    return this.model.readText(this.machine.display(), this.machine.glyphs()).rows.map((row) => row.trimEnd());
+    return this.model.screen.readText(this.machine.display(), this.machine.glyphs()).rows.map((row) => row.trimEnd());
   }
 }

@@ -1,6 +1,6 @@
 /** A ZX81 for tests to use as a person would. */
 
-import { firmwareFor } from "../../harness/firmware/store.ts";
+import { firmwareFor } from "../../harness/base/firmware/store.ts";
 import { Board } from "../../machines/zx81/board.ts";
 import { zx81With16k } from "../../machines/zx81/model.ts";
 import { PAL } from "../../machines/zx81/timing.ts";

@@ -1,9 +1,9 @@
 /** The HTML report of `mutate`: each listing, with the mutants that no case noticed under their lines. */
 
+import { counted } from "../../base/text.ts";
+import { SCOPE } from "../../base/version.ts";
 import { isDetected, isMissed, type MutantResult, type MutationResult } from "../../mutate/results.ts";
-import { SCOPE } from "../../version.ts";
 import { type Content, type Markup, markup } from "../markup.ts";
-import { counted } from "../text.ts";
 import { item, page, sign } from "./page.ts";
 import { HtmlReporter } from "./reporter.ts";
 
@@ -13,7 +13,7 @@ function tally(mutants: readonly MutantResult[]): string {
   return [...counts].map(([outcome, count]) => `${count} ${outcome}`).join(", ");
 }
 
-function fateText(mutant: MutantResult): string {
+function outcomeText(mutant: MutantResult): string {
   if ("reason" in mutant) return `${mutant.outcome}: ${mutant.reason}`;
   if (!("by" in mutant)) return mutant.outcome;
   return `${mutant.outcome} by ${[mutant.by.case, mutant.by.step].filter(Boolean).join(", ")}`;
@@ -23,7 +23,7 @@ function mutantMarkup(lines: readonly string[], mutant: MutantResult): Markup {
   const { start, end, replacement, mutator, notes } = mutant;
   const before = lines[start.line - 1]?.slice(0, start.column - 1);
   const after = lines[end.line - 1]?.slice(end.column - 1);
-  const note = [`${mutator}, ${fateText(mutant)}`, ...notes].join("; ");
+  const note = [`${mutator}, ${outcomeText(mutant)}`, ...notes].join("; ");
   return markup`<div>${before}<ins>${replacement.trim() || "(nothing)"}</ins>${after}  <span class="dim">${note}</span></div>`;
 }
 

@@ -2,7 +2,7 @@
 
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
-import { packagePath } from "../../package.ts";
+import { packagePath } from "../../base/package.ts";
 import { type Content, Markup, markup } from "../markup.ts";
 
 /** A browser hashes the script after it has changed the line endings. */

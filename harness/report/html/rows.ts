@@ -1,10 +1,10 @@
 /** A table's rows, with each cell that the oracle disagrees with marked, and each row that was too slow. */
 
-import type { Row } from "../../evidence/format.ts";
-import { grouped } from "../../numbers.ts";
+import { grouped } from "../../base/numbers.ts";
+import { counted } from "../../base/text.ts";
+import type { Row } from "../../driver/facts.ts";
+import type { TimelineRows } from "../../run/timeline/timeline.ts";
 import { type Content, type Markup, markup } from "../markup.ts";
-import type { StoryRows } from "../story.ts";
-import { counted } from "../text.ts";
 
 function rowMarkup({ row, given, expected, observed, overBudget }: Row, inputs: string[], outputs: string[]): Markup {
   const isWrong = (name: string): boolean => name in expected && expected[name] !== observed[name];
@@ -18,7 +18,7 @@ function rowMarkup({ row, given, expected, observed, overBudget }: Row, inputs: 
   return markup`<tr>${heading}${inputs.map((name) => markup`<td>${given[name]}</td>`)}${outputs.map(cell)}</tr>\n`;
 }
 
-export function rowTable({ total, held, failing, seed, shown }: StoryRows): Markup {
+export function rowTable({ total, held, failing, seed, shown }: TimelineRows): Markup {
   const origin = seed === undefined ? "" : ` generated from seed ${seed}`;
   const title = markup`<h2>${counted(total, "row")}${origin}: ${grouped(held)} held, ${grouped(failing)} failed</h2>`;
   if (shown.length === 0) return title;

@@ -1,18 +1,18 @@
-/** One run of a case: why it failed, and its story. */
+/** One run of a case: why it failed, and its timeline. */
 
+import { counted, screenLines } from "../../base/text.ts";
+import { type Finding, isSound, type RunResult } from "../../run/results.ts";
+import type { Timeline, TimelineStep } from "../../run/timeline/timeline.ts";
+import { headline, placeText, runTitle, summary } from "../../run/wording.ts";
 import { type Content, type Markup, markup } from "../markup.ts";
-import { type Finding, isSound, type RunResult } from "../results.ts";
-import type { Story, StoryStep } from "../story.ts";
-import { counted, screenLines } from "../text.ts";
-import { headline, placeText, runTitle, summary } from "../wording.ts";
 import { sign, type Tone } from "./page.ts";
 import { rowTable } from "./rows.ts";
-import { framesText, timeline } from "./timeline.ts";
+import { framesText, timelineChart } from "./timeline.ts";
 
 /** The ids of the pictures whose bytes are already in the page. */
 export type Gallery = Set<string>;
 
-function picture({ pictures }: Story, id: string, caption: string, gallery: Gallery): Markup {
+function picture({ pictures }: Timeline, id: string, caption: string, gallery: Gallery): Markup {
   const { width, height, png } = pictures[id]!;
   const content = gallery.has(id) ? markup`data-same="p${id}"` : markup`id="p${id}" src="data:image/png;base64,${png}"`;
   gallery.add(id);
@@ -37,40 +37,42 @@ function findingMarkup(finding: Finding, tone: Tone, pictured: boolean): Markup 
 
 const ROLES = ["expected", "actual", "difference"];
 
-function exhibits(story: Story, gallery: Gallery): Content {
-  const figures = Object.entries(story.exhibits)
+function exhibits(timeline: Timeline, gallery: Gallery): Content {
+  const figures = Object.entries(timeline.exhibits)
     .sort(([a], [b]) => ROLES.indexOf(a) - ROLES.indexOf(b))
-    .map(([role, id]) => markup`<figure>${picture(story, id, role, gallery)}<figcaption>${role}</figcaption></figure>`);
+    .map(
+      ([role, id]) => markup`<figure>${picture(timeline, id, role, gallery)}<figcaption>${role}</figcaption></figure>`,
+    );
   return figures.length > 0 && markup`<div class="exhibits">${figures}</div>`;
 }
 
-function stepCard(story: Story, step: StoryStep, gallery: Gallery): Markup {
-  const { number, line, action, name, particulars, verdict, fields } = step;
+function stepCard(timeline: Timeline, step: TimelineStep, gallery: Gallery): Markup {
+  const { number, line, action, name, detail, verdict, fields } = step;
   const tone = verdict === undefined ? "idle" : verdict === "held" ? "good" : "bad";
   const values = fields && Object.entries(fields).map((pair) => pair.join("\u00a0"));
-  return markup`<li class="${tone}">${step.picture && picture(story, step.picture, `The screen after step ${number}`, gallery)}
-    <strong>${tone === "bad" && sign(tone, verdict!)}${number} ${action}</strong> ${name}<code>${values?.join(", ") ?? particulars}</code>
+  return markup`<li class="${tone}">${step.picture && picture(timeline, step.picture, `The screen after step ${number}`, gallery)}
+    <strong>${tone === "bad" && sign(tone, verdict!)}${number} ${action}</strong> ${name}<code>${values?.join(", ") ?? detail}</code>
     <span class="dim">line ${line}, ${verdict ? framesText(step) : "not reached"}</span></li>`;
 }
 
-function storyMarkup(story: Story, gallery: Gallery): Content {
-  const { rows, steps, stepsLeftOut, tools } = story;
+function timelineMarkup(timeline: Timeline, gallery: Gallery): Content {
+  const { rows, steps, stepsLeftOut, tools } = timeline;
   const isOnlyTable = rows && steps.length === 1;
   return [
-    !rows?.failing && exhibits(story, gallery),
+    !rows?.failing && exhibits(timeline, gallery),
     rows && rowTable(rows),
-    !isOnlyTable && timeline(story),
+    !isOnlyTable && timelineChart(timeline),
     markup`<section><h2>Steps${stepsLeftOut > 0 && `, with ${counted(stepsLeftOut, "step")} not shown`}</h2>
-      <ol class="steps">${steps.map((step) => stepCard(story, step, gallery))}</ol></section>
+      <ol class="steps">${steps.map((step) => stepCard(timeline, step, gallery))}</ol></section>
       <section><h2>Tools</h2>${definitions(Object.entries(tools))}</section>`,
   ];
 }
 
 export function runMarkup(run: RunResult, open: boolean, gallery: Gallery): Markup {
-  const { outcome, finding, story } = run;
+  const { outcome, finding, timeline } = run;
   const tone = outcome === "skipped" ? "idle" : isSound(run) ? "good" : "bad";
   const title = markup`${sign(tone, outcome)} <strong>${runTitle(run)}</strong> <span class="dim">${summary(run)}</span>`;
-  if (!finding && !story) return markup`<p class="run bare">${title}</p>`;
+  if (!finding && !timeline) return markup`<p class="run bare">${title}</p>`;
   return markup`<details class="run"${open && markup` open`}><summary>${title}</summary><div class="body">
-    ${finding && findingMarkup(finding, tone, story !== undefined)}${story && storyMarkup(story, gallery)}</div></details>`;
+    ${finding && findingMarkup(finding, tone, timeline !== undefined)}${timeline && timelineMarkup(timeline, gallery)}</div></details>`;
 }

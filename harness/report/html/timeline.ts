@@ -1,7 +1,7 @@
 /** A run against time: its steps, keys and samples, and a plot of each field. */
 
+import type { Point, Span, Timeline, TimelineStep } from "../../run/timeline/timeline.ts";
 import { type Content, type Markup, markup } from "../markup.ts";
-import type { Point, Span, Story, StoryStep } from "../story.ts";
 
 /** A plot is drawn in a box of this size, and stretched to its lane. */
 const [WIDTH, HEIGHT, MARGIN] = [1000, 100, 14];
@@ -9,7 +9,7 @@ const [WIDTH, HEIGHT, MARGIN] = [1000, 100, 14];
 const MOST_DOTS = 40;
 const AXIS_LABELS = 3;
 
-export const framesText = ({ from, to }: Pick<StoryStep, "from" | "to">): string =>
+export const framesText = ({ from, to }: Pick<TimelineStep, "from" | "to">): string =>
   from === to ? `frame ${from}` : `frames ${from}–${to}`;
 
 function bar(span: Span, frames: number, kind: string, label = span.text): Markup {
@@ -36,7 +36,7 @@ function plot(name: string, points: readonly Point[], frames: number): Markup {
     <svg viewBox="0 0 ${WIDTH} ${HEIGHT}" preserveAspectRatio="none" role="img" aria-label="${name}: ${range}, ending at ${values.at(-1)}"><path d="${line}"/>${dots && markup`<path class="dots" d="${dots}"/>`}</svg>`;
 }
 
-export function timeline({ frames, steps, keys, moments, plots }: Story): Content {
+export function timelineChart({ frames, steps, keys, moments, plots }: Timeline): Content {
   if (frames === 0) return undefined;
   const reached = steps.filter(({ verdict }) => verdict);
   const stepBars = reached.map(({ number, action, name, from, to, verdict }) => {

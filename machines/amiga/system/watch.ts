@@ -2,7 +2,7 @@
 
 import { Vector } from "../../m68000/state.ts";
 import type { Crash, Glyphs } from "../../machine.ts";
-import type { Board, Monitor } from "../board.ts";
+import type { Board, CrashWatch } from "../board.ts";
 import { ADDRESS_SPACE } from "../layout.ts";
 import { KICKSTART_START } from "../memory.ts";
 import { alertName, exceptionName } from "./crashes.ts";
@@ -23,12 +23,12 @@ export interface WatchState {
   crashed: boolean;
 }
 
-export class SystemWatch implements Monitor {
+export class SystemWatch implements CrashWatch {
   state: WatchState = { systemStarted: false, diskTurned: false, crashed: false };
   private crash: Crash | undefined;
 
   constructor(private readonly board: Board) {
-    board.monitor = this;
+    board.crashWatch = this;
   }
 
   /** Runs a frame, and gives the crash in it. */

@@ -13,8 +13,8 @@ const SPECTRUM = { model: spectrum48k, extension: ".tap", newline: 0x0d };
 const ZX81 = { model: zx81With16k, extension: ".p", newline: 0x76 };
 
 const saved = ({ model, extension }, content, options) =>
-  model.package([{ name: "a.bas", content }], "title", extension, options);
-const listed = ({ model, extension }, bytes) => model.list(`a${extension}`, bytes);
+  model.files.package([{ name: "a.bas", content }], "title", extension, options);
+const listed = ({ model, extension }, bytes) => model.language.list(`a${extension}`, bytes);
 const hex = (bytes) => Buffer.from(bytes).toString("hex");
 
 test.each([

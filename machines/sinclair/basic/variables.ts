@@ -44,7 +44,7 @@ function decodeArray(body: Uint8Array, ofCharacters: boolean): Stored | undefine
 }
 
 /** Where a variable is in the area. `body` is its value, after any length. */
-interface Entry {
+interface StoredVariable {
   /** In lower case: `n`, `k$`, or `a()` for an array of numbers. */
   readonly name: string;
   readonly kind: number;
@@ -56,7 +56,7 @@ interface Entry {
 export function* variablesIn(
   area: Uint8Array,
   { firstLetter, loopControlBytes, characterFor }: VariableCodes,
-): Generator<Entry> {
+): Generator<StoredVariable> {
   let at = 0;
   while (at < area.length && area[at] !== END_MARKER) {
     const start = at;
@@ -74,7 +74,7 @@ export function* variablesIn(
   }
 }
 
-function decode(area: Uint8Array, { kind, body, end }: Entry): Stored | undefined {
+function decode(area: Uint8Array, { kind, body, end }: StoredVariable): Stored | undefined {
   if (kind === Kind.string) return area.subarray(body, end);
   if (kind !== Kind.numberArray && kind !== Kind.characterArray) return decodeNumber(area, body);
   return decodeArray(area.subarray(body, end), kind === Kind.characterArray);

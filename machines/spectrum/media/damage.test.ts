@@ -87,7 +87,7 @@ test.each([
       const machine = unlessRefused(() => model.start(model === instant128k ? rom128 : rom, built), "did not load");
       machine?.runFrame();
       machine?.inventory();
-      if (machine) model.readText(machine.display(), machine.glyphs());
+      if (machine) model.screen.readText(machine.display(), machine.glyphs());
     });
     fc.assert(property, { seed: 6, numRuns: 120 * SCALE });
     expect([refused > 0, accepted > 0]).toEqual([true, true]);

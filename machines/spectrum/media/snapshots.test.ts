@@ -18,7 +18,7 @@ import { spectrum48k, spectrum128k } from "../model.ts";
 
 const registersOf = ({ machine }) =>
   Object.fromEntries(Object.keys(REGISTERS).map((name) => [name, machine.register(name)]));
-const borderOf = ({ model, machine }) => model.draw(machine.display()).pixels[0];
+const borderOf = ({ model, machine }) => model.screen.draw(machine.display()).pixels[0];
 const sameBytes = (a, b) => Buffer.compare(a, b) === 0;
 
 const FORMATS = [
@@ -104,7 +104,7 @@ test("a snapshot of BASIC goes on to its report", () => {
 
 test("only a 128K's snapshot asks for a 128K", () => {
   const asks = (paging) =>
-    FORMATS.map(([name, write]) => spectrum128k.recognises(write(machineState({ paging })), name));
+    FORMATS.map(([name, write]) => spectrum128k.files.recognises(write(machineState({ paging })), name));
   expect([asks(undefined), asks(0)]).toEqual([FORMATS.map(() => false), FORMATS.map(() => true)]);
 });
 

@@ -220,7 +220,7 @@ describe("the tape", () => {
     expect(loaded("a.tap", code, instant48k.fitted({ origin: "40000" })).wait(1).board.memory[50000]).toBe(7);
   });
 
-  test("is loaded once for each fitting, and the cache then gives the same machine, with its untold report", () => {
+  test("is loaded once for each fitting, and the cache then gives the same machine, with its pendingEvent report", () => {
     const kept = new Map();
     const cache = {
       remember(key, make) {
@@ -242,7 +242,7 @@ describe("the tape", () => {
   });
 
   test("can be built as a TZX file", () => {
-    const built = spectrum48k.package([{ name: "a.bas", content: '10 CLS: PRINT "ran"' }], "a", ".tzx");
+    const built = spectrum48k.files.package([{ name: "a.bas", content: '10 CLS: PRINT "ran"' }], "a", ".tzx");
     expect([Buffer.from(built).toString("latin1", 0, 7), loaded("a.tzx", built).wait(9).text[0]]).toEqual([
       "ZXTape!",
       "ran",

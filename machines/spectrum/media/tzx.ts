@@ -4,9 +4,9 @@ import { InputError } from "../../machine.ts";
 import { wordBytes } from "../../words.ts";
 import { Reader } from "./reader.ts";
 import { generalisedData, samples, squareWave } from "./recordings.ts";
-import { MOST_SIGNALS, type Part, Reel } from "./reel.ts";
 import { dataBits, Edge, onePulse, romSignals, sequence, type TapeBlock, tone } from "./signal.ts";
 import { isDamaged } from "./tap.ts";
+import { MOST_SIGNALS, type Part, TapeBlocks } from "./tape-blocks.ts";
 
 export const TZX_SIGNATURE = "ZXTape!\x1a";
 const VERSION = [1, 20] as const;
@@ -164,16 +164,16 @@ function readSteps(reader: Reader): Step[] {
 /** The tape as it plays, with its loops, jumps and calls followed. */
 export function readTzx(file: string, content: Uint8Array, is48k: boolean): TapeBlock[] {
   const steps = readSteps(new Reader(file, content));
-  const reel = new Reel(file);
+  const blocks = new TapeBlocks(file);
   let loop = { start: 0, left: 0 };
   /** Where each return goes: the rest of the call's targets, and then the block after the call. */
   let returns: number[] = [];
   for (let index = 0, taken = 0; index < steps.length; taken++) {
     const step = steps[index]!;
     const here = index++;
-    if (step.kind === "play") reel.add(step);
-    else if (step.kind === "pause") reel.pause(step.ms);
-    else if (step.kind === "stop" || (step.kind === "stop on a 48K" && is48k)) reel.stop();
+    if (step.kind === "play") blocks.add(step);
+    else if (step.kind === "pause") blocks.pause(step.ms);
+    else if (step.kind === "stop" || (step.kind === "stop on a 48K" && is48k)) blocks.stop();
     else if (step.kind === "jump") index = here + step.by;
     else if (step.kind === "loop") loop = { start: index, left: step.times };
     else if (step.kind === "next" && --loop.left > 0) index = loop.start;
@@ -188,7 +188,7 @@ export function readTzx(file: string, content: Uint8Array, is48k: boolean): Tape
     if (taken > MOST_STEPS)
       throw new InputError(`${file}: the tape's loops and jumps go on past the limit of ${MOST_STEPS} blocks.`);
   }
-  return reel.finish();
+  return blocks.finish();
 }
 
 /** Blocks that the ROM saved, each with the usual pause. */

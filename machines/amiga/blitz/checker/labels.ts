@@ -15,15 +15,15 @@ interface Mention {
   readonly region: Region;
 }
 
-interface Entry extends Label {
+interface LabelUses extends Label {
   set?: Mention & { readonly doubtful: boolean };
   readonly uses: (Mention & { readonly by: "goto" | "gosub" | "restore" })[];
 }
 
 export class Labels {
-  private readonly entries = new Map<string, Entry>();
+  private readonly entries = new Map<string, LabelUses>();
 
-  set(name: string, mention: NonNullable<Entry["set"]>, dataIndex: number): Label {
+  set(name: string, mention: NonNullable<LabelUses["set"]>, dataIndex: number): Label {
     const entry = this.entry(name);
     if (entry.set && mention.doubtful && entry.set.doubtful) unknownCommand(entry.set.source, name);
     if (entry.set)
@@ -31,7 +31,7 @@ export class Labels {
     return Object.assign(entry, { set: mention, dataIndex });
   }
 
-  use(name: string, mention: Entry["uses"][number]): Label {
+  use(name: string, mention: LabelUses["uses"][number]): Label {
     const entry = this.entry(name);
     entry.uses.push(mention);
     return entry;
@@ -54,7 +54,7 @@ export class Labels {
     }
   }
 
-  private entry(name: string): Entry {
+  private entry(name: string): LabelUses {
     if (!this.entries.has(name)) this.entries.set(name, { id: this.entries.size, dataIndex: 0, uses: [] });
     return this.entries.get(name)!;
   }

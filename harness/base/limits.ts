@@ -1,0 +1,29 @@
+/** Past these, input is refused at once. */
+
+import { InputError } from "../../machines/machine.ts";
+import { grouped } from "./numbers.ts";
+
+export const MIB = 1024 * 1024;
+
+export const LIMITS = {
+  textBytes: 4 * MIB,
+  mediaBytes: 32 * MIB,
+  readBytes: 2 * MIB,
+  yamlAliases: 100,
+  nesting: 64,
+  expressionDepth: 500,
+  tableRows: 1_000_000,
+  frames: 10_000_000,
+  oracleSeconds: 10,
+  /** With an empty cache, this compiles all that it imports. */
+  oracleLoadSeconds: 120,
+  buildSeconds: 300,
+  sourceFiles: 10_000,
+  sourceBytes: 256 * MIB,
+} as const;
+
+export const inMebibytes = (bytes: number): string => `${bytes / MIB} MiB`;
+
+export function pastFrameLimit(limit: number): InputError {
+  return new InputError(`the run is past the limit of ${grouped(limit)} frames. --max-frames raises it.`);
+}

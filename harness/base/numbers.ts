@@ -1,0 +1,12 @@
+export const INTEGER = /^(-?)(\d+|(?:0[Xx]|\$)[\dA-Fa-f]+|0[Bb][01]+)$/;
+
+/** Decimal whatever its leading zeros, or `0x`, `$` or `0b`. */
+export function parseInteger(source: string): number | undefined {
+  const [, minus, digits] = INTEGER.exec(source) ?? [];
+  if (!digits) return undefined;
+  const magnitude = Number(digits.replace("$", "0x"));
+  return minus ? 0 - magnitude : magnitude;
+}
+
+/** With commas between the thousands. Setting a locale up takes 10 ms, which small numbers are spared. */
+export const grouped = (count: number): string => (count < 1000 ? `${count}` : count.toLocaleString("en"));

@@ -1,0 +1,20 @@
+/** The parts that only some machines have. */
+
+import { type Abilities, InputError, type Model } from "../../machines/machine.ts";
+
+export type Ability = keyof Abilities;
+
+const LACKS: Readonly<Record<Ability, string>> = {
+  language: "has no language of its own",
+  debugger: "cannot be stopped between instructions, which this step needs",
+  banks: "has no numbered banks of memory",
+  readings: "has no readings",
+  pointer: "has no mouse",
+  serial: "has no serial port",
+};
+
+export function abilityOf<Name extends Ability>(model: Model, name: Name): NonNullable<Model[Name]> {
+  const ability = model[name];
+  if (!ability) throw new InputError(`the ${model.name} ${LACKS[name]}`);
+  return ability;
+}

@@ -1,0 +1,131 @@
+/** What a driver can tell of one step. These are part of the format of a record, in `evidence/format.ts`. */
+
+import * as z from "zod";
+import type { GuestValue } from "../../machines/machine.ts";
+
+export const count = z.int().nonnegative();
+export const hex = z.string();
+export const hash = z.string().regex(/^[\da-f]{64}$/);
+const fields = z.record(z.string(), z.int());
+const guestValue: z.ZodType<GuestValue> = z.lazy(() => z.union([z.number(), z.string(), z.array(guestValue)]));
+
+/** From `frame` on, exactly these keys are down; or, at `frame`, these bytes were written, the mouse was moved or a register was set. */
+const input = z.union([
+  z.strictObject({ frame: count, keys: z.array(z.string()) }),
+  z.strictObject({ frame: count, at: count, bytes: z.array(count) }),
+  z.strictObject({ frame: count, right: z.int(), down: z.int() }),
+  z.strictObject({ frame: count, register: z.string(), value: count }),
+]);
+
+const event = z.discriminatedUnion("kind", [
+  z.strictObject({
+    frame: count,
+    kind: z.literal("report"),
+    code: z.string(),
+    line: count,
+    statement: count,
+    file: z.string().optional(),
+    message: z.string().optional(),
+  }),
+  z.strictObject({
+    frame: count,
+    kind: z.literal("crash"),
+    cause: z.enum(["halt", "reset", "alert", "exception", "write"]),
+    address: count,
+    name: z.string().optional(),
+  }),
+]);
+
+const row = z.strictObject({
+  row: count,
+  given: fields,
+  expected: fields,
+  /** A variable can hold a fraction. */
+  observed: z.record(z.string(), z.number()),
+  /** By how many T-states. */
+  overBudget: count.optional(),
+});
+
+const sample = z.strictObject({
+  /** Its place among the step's samples, not all of which are kept. */
+  number: count,
+  frame: count,
+  /** Where the block was; or the address or line that was reached or called, and the T-states that it took. */
+  at: count.optional(),
+  tstates: count.optional(),
+  bytes: hex.optional(),
+  fields: fields.optional(),
+  /** Variables, registers, symbols and memory. A variable or symbol that did not exist is null. */
+  reads: z.record(z.string(), guestValue.nullable()).optional(),
+  /** For a table: when the rows were written, the input block afterwards (with its address, if the case gives none), and the rows. */
+  sent: count.optional(),
+  inputAt: count.optional(),
+  inputBytes: hex.optional(),
+  rows: z.array(row).optional(),
+});
+
+/** The most rows or columns of text that a record can ask `verify` to lay out. */
+const textExtent = count.max(4096);
+
+/** In place of a display that is as large as its picture: the picture's size and hash, and the size of the text. */
+const raster = z.strictObject({ width: count, height: count, pixels: hash, rows: textExtent, columns: textExtent });
+
+export const view = z.strictObject({
+  frame: count,
+  /** The rows that are not blank, by number. */
+  text: z.record(z.string(), z.string()),
+  /** Each shape that the text was read by, and then its character. */
+  glyphs: z.string().optional(),
+  display: hex.optional(),
+  raster: raster.optional(),
+});
+
+/** What an oracle expected of the guest, and how many faults it found. */
+const expectedGuest = z.strictObject({
+  screen: z.record(z.string(), z.string()).optional(),
+  vars: z.record(z.string(), guestValue).optional(),
+  memory: z.array(z.strictObject({ at: count, bytes: hex })).optional(),
+  faults: count.optional(),
+});
+
+/** Of generated rows: how many held, a digest of their answers, when they were done, and the next one if it was shrunk. */
+const generated = z.strictObject({ held: count, answers: hash, frame: count, shrunk: fields.optional() });
+
+const FAILURE_KINDS = ["mismatch", "unmet", "guard", "timeout", "report", "crash", "error"] as const;
+
+export const step = z.strictObject({
+  action: z.record(z.string(), z.unknown()),
+  from: count,
+  to: count,
+  inputs: z.array(input).optional(),
+  events: z.array(event).optional(),
+  samples: z.array(sample).optional(),
+  samplesKept: count.optional(),
+  generated: generated.optional(),
+  view: view.optional(),
+  /** At each reading of the serial port, what it had sent since the last. */
+  serial: z.array(z.strictObject({ frame: count, text: z.string() })).optional(),
+  /** The SHA-256 of a screenshot's RGBA pixels. */
+  pixels: hash.optional(),
+  /** How many of them its oracle judged. */
+  pixelsJudged: count.optional(),
+  /** A screenshot's reference: the SHA-256 of its program, its screen, and the hash of the part that was compared. */
+  reference: z.strictObject({ program: hash, view, pixels: hash }).optional(),
+  /** The addresses that are not to be written from this step on. */
+  protects: z.strictObject({ start: count, end: count }).optional(),
+  /** What an oracle expected of each sample. */
+  expected: z.record(z.string(), fields).optional(),
+  expectedGuest: expectedGuest.optional(),
+  verdict: z.enum(["held", ...FAILURE_KINDS]),
+});
+
+export type StepRecord = z.output<typeof step>;
+export type ExpectedGuest = z.output<typeof expectedGuest>;
+export type Row = z.output<typeof row>;
+export type RowSummary = Pick<z.output<typeof generated>, "held" | "shrunk">;
+export type Sample = z.output<typeof sample>;
+export type Input = z.output<typeof input>;
+export type TimedEvent = z.output<typeof event>;
+export type Raster = z.output<typeof raster>;
+export type ViewRecord = z.output<typeof view>;
+export type FailureKind = (typeof FAILURE_KINDS)[number];

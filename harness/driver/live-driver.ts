@@ -1,0 +1,347 @@
+/** The driver of a running machine. Nothing else in the harness runs a machine's frames. */
+
+import type {
+  BasicMachine,
+  DebugCommand,
+  Debugger,
+  GuestEvent,
+  GuestValue,
+  Machine,
+  Model,
+  Place,
+  Program,
+  Region,
+} from "../../machines/machine.ts";
+import type { LineTrace } from "../../machines/outline.ts";
+import { snapshots } from "../base/boot-cache.ts";
+import { chooseFastPaths } from "../base/fast-paths.ts";
+import { toHex } from "../base/hex.ts";
+import { pastFrameLimit } from "../base/limits.ts";
+import { type Ability, abilityOf } from "./abilities.ts";
+import { type Block, cleared, isIntact, isSet } from "./block.ts";
+import {
+  type BlockRequest,
+  type Contents,
+  Driver,
+  type DriverState,
+  type Observation,
+  type Reappearance,
+  type Reference,
+  type StepListener,
+} from "./driver.ts";
+import { addressText, isFault } from "./events.ts";
+import type { RowSummary } from "./facts.ts";
+import { asFailure } from "./failure.ts";
+import { placeText } from "./location.ts";
+import { Locator } from "./locator.ts";
+import type { Probe } from "./probe.ts";
+import { referenceView } from "./reference.ts";
+import { DisplayView, forNewDisplays, type View } from "./view.ts";
+
+/** Where machines come from: our own cores with a ROM, or another emulator. */
+export interface Emulator {
+  readonly model: Model;
+  /** Gives a machine at frame 0. */
+  start(program: Program): BasicMachine;
+  /** Set for another emulator, which has no abilities and cannot go back. It throws, to end the run that needed `what`. */
+  readonly lacks?: (what: Ability | "snapshots") => never;
+}
+
+export function ownEmulator(model: Model, firmware: Uint8Array): Emulator {
+  chooseFastPaths();
+  return { model, start: (program) => model.start(firmware, program, snapshots) };
+}
+
+export interface DriverOptions {
+  /** A machine that already stands at frame 0 of the program. */
+  readonly machine?: BasicMachine;
+  /** Past this frame, running throws. */
+  readonly frameLimit?: number;
+  readonly onFrame?: (frame: number) => void;
+}
+
+export interface DriverSnapshot {
+  readonly frame: number;
+  readonly state: DriverState;
+  readonly machine: unknown;
+  readonly atChosenMoment: boolean;
+}
+
+export class LiveDriver extends Driver {
+  private readonly machine: BasicMachine;
+  private readonly locator: Locator;
+  private observations = 0;
+  /** The view of this frame, for the steps that share it. */
+  private present: DisplayView | undefined;
+  /** Whether the CPU stands where a step has run it to. What the screen holds there is no accident of timing. */
+  private atChosenMoment = false;
+
+  constructor(
+    private readonly emulator: Emulator,
+    program: Program,
+    private readonly options: DriverOptions = {},
+  ) {
+    super(emulator.model, program);
+    this.machine = options.machine ?? emulator.start(program);
+    this.locator = new Locator(this.model, this.machine, program);
+  }
+
+  override beginStep(listener: StepListener): void {
+    super.beginStep(listener);
+    this.observations = 0;
+  }
+
+  save(): DriverSnapshot {
+    const { frame, state, atChosenMoment } = this;
+    return { frame, state, atChosenMoment, machine: this.own("snapshots").save() };
+  }
+
+  restore(snapshot: DriverSnapshot): void {
+    this.own("snapshots").restore(snapshot.machine);
+    this.frame = snapshot.frame;
+    this.state = snapshot.state;
+    this.atChosenMoment = snapshot.atChosenMoment;
+    this.present = undefined;
+    this.setSwitches(this.keysDown);
+  }
+
+  passTo(frame: number): void {
+    while (this.frame < frame) this.runFrame();
+  }
+
+  /** Asks now and after each frame, until there is an answer or `limit` has come. */
+  poll<Answer>(limit: number, ask: () => Answer | undefined): Answer | undefined {
+    for (;;) {
+      const answer = ask();
+      if (answer !== undefined || this.frame >= limit) return answer;
+      this.runFrame();
+    }
+  }
+
+  protected setSwitches(keys: readonly string[]): void {
+    this.machine.holdKeys(keys);
+  }
+
+  type(text: string): void {
+    const held = this.keysDown;
+    for (const keys of this.machine.type(text)) {
+      this.holdKeys([...held, ...keys]);
+      this.runFrame();
+    }
+  }
+
+  readMemory(address: number, length: number): Uint8Array {
+    return this.machine.read(address, length);
+  }
+
+  write(at: number, bytes: readonly number[]): void {
+    this.present = undefined;
+    this.machine.write(at, bytes);
+  }
+
+  moveMouse(right: number, down: number): void {
+    abilityOf(this.model, "pointer").move(this.own("pointer"), right, down);
+  }
+
+  serial(): string {
+    return abilityOf(this.model, "serial").sent(this.own("serial"));
+  }
+
+  /** The program's lines and variables, as guest memory holds them. */
+  inventory(): ReturnType<Machine["inventory"]> {
+    return this.machine.inventory();
+  }
+
+  /** Call at frame 0. */
+  traceLines(): LineTrace | undefined {
+    return this.model.language?.traceLines(this.own("language"), this.program);
+  }
+
+  /** Where a symbol or a bank is now. */
+  locate(place: Place): number | undefined {
+    return this.locator.place(place);
+  }
+
+  awaitAddress(base: Place | Block, offset: number, limit: number): number | undefined {
+    const at = this.poll(limit, () => ("marker" in base ? this.locator.observer(base) : this.locate(base)));
+    return at === undefined ? undefined : at + offset;
+  }
+
+  get debugger(): Debugger {
+    return abilityOf(this.model, "debugger").of(this.own("debugger"));
+  }
+
+  perform(command: DebugCommand, limit: number): (Observation & { cycles: number }) | undefined {
+    const frames = this.debugger.perform(command);
+    try {
+      while (this.frame < limit) {
+        this.beforeFrame();
+        const { done, value } = asFailure(() => frames.next());
+        this.atChosenMoment = done === true && value !== undefined && command.do !== "assign";
+        if (done) return value === undefined ? undefined : { ...this.look(), cycles: value };
+        this.afterFrame(value);
+      }
+      return undefined;
+    } finally {
+      frames.return(undefined);
+      // The debugger may have typed.
+      if (command.do === "gosub") this.setSwitches(this.keysDown);
+    }
+  }
+
+  setRegister(name: string, value: number): void {
+    this.debugger.setRegister(name, value);
+  }
+
+  protect(region: Region): void {
+    this.debugger.protect(region);
+  }
+
+  referenceView(reference: Reference): View {
+    return referenceView(this.emulator, reference, () => new LiveDriver(this.emulator, reference.build()));
+  }
+
+  look(): Observation {
+    return { number: ++this.observations, frame: this.frame, read: (probe) => this.read(probe) };
+  }
+
+  lookAgain(): Observation {
+    if (this.observations > 0) this.runFrame();
+    return this.look();
+  }
+
+  read(probe: Probe): GuestValue | undefined {
+    const { machine } = this;
+    switch (probe.kind) {
+      case "peek":
+        return machine.read(probe.address, 1)[0];
+      case "read":
+        return toHex(machine.read(probe.address, probe.length));
+      case "reading":
+        return abilityOf(this.model, "readings").read(this.own("readings"), probe.name);
+      case "register":
+        return machine.register(probe.name);
+      case "symbol":
+        return this.locate({ symbol: probe.name });
+      case "variable":
+        return machine.variable(probe.name);
+    }
+  }
+
+  awaitBlock({ observer, fresh, input }: BlockRequest, limit: number): Observation | undefined {
+    let clearedAt: number | undefined;
+    return this.poll(limit, () => {
+      const at = this.locator.observer(observer);
+      // A block that has only now appeared, or has moved, may stand on memory in which an old marker is set.
+      if (fresh && at !== undefined && at !== clearedAt)
+        for (const { offset, bytes } of observer.marker.map(cleared)) this.write(at + offset, bytes);
+      clearedAt = at;
+      const block = this.contents(observer, at);
+      if (!block || !isSet(observer, block.bytes)) return undefined;
+      if (!input) return { ...this.look(), block };
+      const given = this.contents(input, this.locator.input(input, block.at));
+      return given && !(fresh && isSet(input, given.bytes)) ? { ...this.look(), block, input: given } : undefined;
+    });
+  }
+
+  whyIncomplete({ observer, fresh, input }: BlockRequest): string | undefined {
+    const absence = ({ at }: Block, sought: string): string =>
+      typeof at === "object" ? `${placeText(at)} does not exist` : `scan found no place in RAM with ${sought}`;
+    const block = this.contents(observer, this.locator.observer(observer));
+    if (!block) return absence(observer, "both the guards and the marker");
+    if (input && (fresh || isSet(observer, block.bytes))) {
+      const given = this.contents(input, this.locator.input(input, block.at));
+      if (!given) return absence(input, "the input's guards and with `ready` clear");
+      if (isSet(input, given.bytes)) return "the guest never cleared `ready`";
+    }
+    const { offset, bytes } = observer.marker.find((mark) => !isIntact(mark, block.bytes)) ?? observer.marker[0]!;
+    const held = block.bytes.subarray(offset, offset + bytes.length).join(", ");
+    return `address ${addressText(this.model, block.at + offset)} holds ${held}, where ${bytes.join(", ")} marks completion`;
+  }
+
+  view(): DisplayView {
+    this.present ??= DisplayView.of(this.model, this.machine, this.frame);
+    return this.present;
+  }
+
+  awaitView(accept: (view: View) => boolean, limit: number, reappearance?: Reappearance): View {
+    for (;;) {
+      const accepts = forNewDisplays(accept);
+      const view = this.poll(limit, () => (accepts(this.view()) ? this.view() : undefined));
+      const returnFrame = view && reappearance && this.frameOf(reappearance);
+      if (returnFrame === undefined) return this.view();
+      this.passTo(returnFrame);
+    }
+  }
+
+  awaitSerial(accept: (text: string) => boolean, limit: number): string {
+    let text: string | undefined;
+    this.poll(limit, () => {
+      const before = text;
+      text = this.serial();
+      return text.length !== before?.length && accept(text) ? text : undefined;
+    });
+    return text!;
+  }
+
+  awaitEvent(limit: number): void {
+    const before = this.programState;
+    this.poll(limit, () => (this.programState === before ? undefined : true));
+  }
+
+  finish(): void {
+    const pending = this.frame === 0 && this.machine.pendingEvent;
+    if (pending && isFault(this.model, pending)) this.runFrame();
+    while (this.machine.isFailing?.()) this.runFrame();
+  }
+
+  summarise(work: (rewind: () => void) => RowSummary): RowSummary {
+    const { observations } = this;
+    // Another emulator is asked to go back only if a row fails.
+    const snapshot = this.emulator.lacks ? undefined : this.save();
+    const summary = work(() => this.restore(snapshot!));
+    this.observations = observations;
+    return summary;
+  }
+
+  /** The machine, for something that only our own can do. */
+  private own(what: Ability | "snapshots"): Machine {
+    return this.emulator.lacks?.(what) ?? (this.machine as Machine);
+  }
+
+  /** When something reappears, if it does. Another emulator cannot look ahead. */
+  private frameOf({ frames, isIn }: Reappearance): number | undefined {
+    const { model, machine } = this;
+    if (this.emulator.lacks || (this.atChosenMoment && model.debugger!.showsAtOnce)) return undefined;
+    return this.own("snapshots").lookAhead(() => {
+      const reappears = forNewDisplays(isIn);
+      for (let frame = this.frame + 1; frame <= this.frame + frames; frame++) {
+        machine.runFrame();
+        if (reappears(DisplayView.of(model, machine, frame))) return frame;
+      }
+      return undefined;
+    });
+  }
+
+  private runFrame(): void {
+    this.beforeFrame();
+    this.afterFrame(this.machine.runFrame());
+  }
+
+  private beforeFrame(): void {
+    const { frameLimit = Number.POSITIVE_INFINITY } = this.options;
+    if (this.frame >= frameLimit) throw pastFrameLimit(frameLimit);
+    this.atChosenMoment = false;
+    this.present = undefined;
+  }
+
+  private afterFrame(event: GuestEvent | undefined): void {
+    this.frame++;
+    this.options.onFrame?.(this.frame);
+    if (event) this.noteEvent({ frame: this.frame, ...event });
+  }
+
+  private contents({ size }: Block, at: number | undefined): Contents | undefined {
+    return at === undefined ? undefined : { at, bytes: this.machine.read(at, size) };
+  }
+}

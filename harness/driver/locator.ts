@@ -1,0 +1,62 @@
+/** Finds blocks in a running machine. */
+
+import type { BasicMachine, Model, Place, Program } from "../../machines/machine.ts";
+import { type Block, cleared, followsObserver, type Mark } from "./block.ts";
+import { addressText } from "./events.ts";
+import { Failure } from "./failure.ts";
+import { outsideRam, placeText } from "./location.ts";
+import { scan } from "./scan.ts";
+
+const PLACES_SHOWN = 8;
+
+export class Locator {
+  /** A scan's answer stands for the whole run. A symbol or bank is asked after each time, since it can move or go. */
+  private readonly scanned = new Map<Block, number>();
+
+  constructor(
+    private readonly model: Model,
+    private readonly machine: BasicMachine,
+    private readonly program: Program,
+  ) {}
+
+  place(place: Place): number | undefined {
+    return ("symbol" in place ? this.program.addresses?.get(place.symbol) : undefined) ?? this.machine.locate?.(place);
+  }
+
+  /** Where the observer is now, if anywhere. */
+  observer(block: Block): number | undefined {
+    return this.find(block, block.marker, "the observer's guards and marker");
+  }
+
+  /** Where a table's input is now. No row has been sent when it is first sought, so its marker is clear. */
+  input(block: Block, observerAt: number): number | undefined {
+    if (followsObserver(block)) return this.inRam(observerAt, block.size, "the input");
+    return this.find(block, block.marker.map(cleared), "the input's guards, with `ready` clear,");
+  }
+
+  private find(block: Block, marker: readonly Mark[], sought: string): number | undefined {
+    if (typeof block.at === "number") return block.at;
+    if (block.at !== "scan") {
+      const at = this.place(block.at);
+      return at === undefined ? undefined : this.inRam(at, block.size, placeText(block.at));
+    }
+    if (this.scanned.has(block)) return this.scanned.get(block);
+
+    const places = scan(this.machine, this.model.memory.ram, [...block.guards, ...marker], block.size);
+    if (places.length > 1) {
+      const addresses = places.slice(0, PLACES_SHOWN).map((at) => addressText(this.model, at));
+      throw new Failure(
+        "error",
+        `scan found ${sought} in ${places.length} places: ${addresses.join(", ")}. Use a longer guard, or say where the block is.`,
+      );
+    }
+    if (places.length === 1) this.scanned.set(block, places[0]!);
+    return places[0];
+  }
+
+  private inRam(at: number, length: number, what: string): number {
+    const complaint = outsideRam(this.model, at, length);
+    if (complaint) throw new Failure("error", `${what} cannot be used: ${complaint}`);
+    return at;
+  }
+}

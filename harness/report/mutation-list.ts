@@ -1,0 +1,67 @@
+/** The report for people: each mutant that went unnoticed, as a diff. */
+
+import colours from "picocolors";
+import { counted, inert } from "../base/text.ts";
+import { SCOPE } from "../base/version.ts";
+import { isDetected, isMissed, type MutantResult, type MutationResult, OUTCOMES } from "../mutate/results.ts";
+import { listReporter } from "./list.ts";
+
+function diffOf(mutant: MutantResult): string[] {
+  const { file, start, outcome, mutator, before, after, notes } = mutant;
+  const remarks = [...("reason" in mutant ? [mutant.reason] : []), ...notes];
+  return [
+    `${colours.bold(inert(`${file}:${start.line}:${start.column}`))} ${outcome} (${mutator})`,
+    colours.red(inert(`- ${before}`)),
+    colours.green(inert(`+ ${after}`)),
+    ...remarks.map((remark) => colours.dim(inert(`  ${remark}`))),
+    "",
+  ];
+}
+
+/** A line that never ran is shown once, since all of its mutants have the one cause. */
+function uncoveredLines(mutants: readonly MutantResult[]): string[] {
+  const lines = new Map<string, MutantResult[]>();
+  for (const mutant of mutants.filter(({ outcome }) => outcome === "not covered")) {
+    const place = `${mutant.file}:${mutant.start.line}`;
+    lines.set(place, [...(lines.get(place) ?? []), mutant]);
+  }
+  return [...lines].flatMap(([place, onLine]) => [
+    `${colours.bold(inert(place))} not covered (${counted(onLine.length, "mutant")})`,
+    inert(`| ${onLine[0]!.before}`),
+    "",
+  ]);
+}
+
+function tally(mutants: readonly MutantResult[]): string {
+  return OUTCOMES.flatMap((outcome) => {
+    const count = mutants.filter((mutant) => mutant.outcome === outcome).length;
+    return count > 0 ? [`${count} ${outcome}`] : [];
+  }).join(", ");
+}
+
+export function mutationList(
+  { ok, score, threshold, cases, sources, mutants }: MutationResult,
+  seconds: number,
+): string {
+  const failed = cases.filter(({ status }) => status !== "passed");
+  if (failed.length > 0)
+    return `${failed.map(listReporter.caseEnded).join("")}\nNothing was mutated, since every case must pass unbroken.\n`;
+
+  const isNews = (mutant: MutantResult): boolean =>
+    isMissed(mutant) ? mutant.outcome !== "not covered" : isDetected(mutant) && mutant.notes.length > 0;
+  const files = Object.keys(sources).map((file) => {
+    const inFile = mutants.filter((mutant) => mutant.file === file);
+    return `${inFile.some(isMissed) ? colours.red("✗") : colours.green("✓")} ${inert(file)}: ${tally(inFile)}`;
+  });
+  const against = threshold === undefined ? "" : `, which ${ok ? "meets" : "is below"} the threshold of ${threshold}%`;
+  const scored = score === undefined ? `No mutant counts towards a score${against}` : `Score ${score}%${against}`;
+  return [
+    ...mutants.filter(isNews).flatMap(diffOf),
+    ...uncoveredLines(mutants),
+    ...files,
+    "",
+    `${colours.bold(`${counted(mutants.length, "mutant")}: ${tally(mutants)}. ${scored}`)} (${seconds.toFixed(1)} s)`,
+    colours.dim(`Scope: ${SCOPE}.`),
+    "",
+  ].join("\n");
+}

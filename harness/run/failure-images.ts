@@ -1,0 +1,35 @@
+/** The PNGs that show a failure. They are not evidence, and each run replaces its own. */
+
+import { mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import pixelmatch from "pixelmatch";
+import { shown } from "../base/files.ts";
+import { type Rgba, sameSize } from "../base/pictures.ts";
+import { encodePng } from "../base/png.ts";
+import type { Failure } from "../driver/failure.ts";
+
+function difference(expected: Rgba, actual: Rgba): Rgba {
+  const data = new Uint8Array(actual.data.length);
+  // Its default threshold would miss BRIGHT.
+  pixelmatch(expected.data, actual.data, data, actual.width, actual.height, { threshold: 0, includeAA: true });
+  return { ...actual, data };
+}
+
+/** The screen, or else the expected and actual pictures and their difference. */
+export function failureImages({ detail: { pictures } }: Failure, screen: Rgba): Map<string, Rgba> {
+  const expected = pictures?.expected;
+  if (!expected) return new Map([pictures ? ["actual", pictures.actual] : ["screen", screen]]);
+  const { actual } = pictures;
+  const images = new Map(Object.entries({ actual, expected }));
+  return sameSize(expected, actual) ? images.set("difference", difference(expected, actual)) : images;
+}
+
+export function writeFailureImages(folder: string, failure: Failure, screen: Rgba): string[] {
+  const { pictures } = failure.detail;
+  mkdirSync(folder, { recursive: true });
+  return [...failureImages(failure, screen)].map(([role, image]) => {
+    const path = join(folder, `${pictures ? `${pictures.name}.` : ""}${role}.png`);
+    writeFileSync(path, encodePng(image));
+    return shown(path);
+  });
+}

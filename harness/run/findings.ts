@@ -1,0 +1,71 @@
+/** Turns a judgement into a result that explains itself. */
+
+import { basename } from "node:path";
+import type { GuestEvent, Program, SourceLine } from "../../machines/machine.ts";
+import { shown } from "../base/files.ts";
+import { describeExpectedFailure, describeStep, outcomeOf } from "../case/outcome.ts";
+import { type Case, isCheck, type Plan } from "../case/plan.ts";
+import { describeEvent, sourceOf } from "../driver/events.ts";
+import type { Judgement } from "../judge/judge.ts";
+import type { Finding, RunResult } from "./results.ts";
+
+/** A compiled program's report has only the last part of the file's name. */
+function compiledSourceOf(plan: Plan, event: GuestEvent): SourceLine | undefined {
+  if (event.kind !== "report" || !event.file) return undefined;
+  const [only, other] = plan.files().filter(({ name }) => basename(name) === event.file);
+  return only && !other ? { file: only.name, line: event.line } : undefined;
+}
+
+function findingOf(
+  theCase: Case,
+  plan: Plan,
+  program: Program,
+  { failure, steps, ending }: Judgement,
+): Finding | undefined {
+  if (!failure) return undefined;
+  const { expected, observed, rows, details = [], event } = failure.detail;
+  const earlier =
+    ending && !event
+      ? [`at frame ${ending.frame} the program had ended with ${describeEvent(plan.model, program, ending)}`]
+      : [];
+  const index = steps.length - 1;
+  return {
+    message: failure.message,
+    file: shown(theCase.path),
+    line: plan.steps[index]!.line,
+    kind: failure.kind,
+    step: describeStep(plan, index),
+    frame: steps[index]!.to,
+    expected,
+    observed,
+    rows,
+    details: [...details, ...earlier],
+    source: event && (sourceOf(program, event) ?? compiledSourceOf(plan, event)),
+  };
+}
+
+export function resultOf(
+  theCase: Case,
+  plan: Plan,
+  program: Program,
+  judgement: Judgement,
+  screen: readonly string[],
+): RunResult {
+  const outcome = outcomeOf(plan, judgement);
+  const finding = findingOf(theCase, plan, program, judgement);
+  const survival = { message: "the control passed every step", file: shown(theCase.path), line: plan.line };
+  return {
+    kind: plan.kind,
+    name: plan.name,
+    outcome,
+    frames: judgement.steps.at(-1)?.to,
+    checks: plan.steps.slice(0, judgement.steps.length).filter(isCheck).length,
+    mustFail: outcome === "survived" || outcome === "misplaced" ? describeExpectedFailure(plan) : undefined,
+    finding: outcome === "survived" ? survival : finding && { ...finding, screen },
+  };
+}
+
+/** The result of a run that was never judged. */
+export function unjudged(plan: Plan, outcome: RunResult["outcome"], finding?: Finding): RunResult {
+  return { kind: plan.kind, name: plan.name, outcome, finding };
+}

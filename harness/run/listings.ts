@@ -1,0 +1,37 @@
+/** A run's listings beside the files on disk, from which a variant's edits make them differ. */
+
+import { existsSync } from "node:fs";
+import type { Model, ProgramFile } from "../../machines/machine.ts";
+import type { LineCount } from "../../machines/outline.ts";
+import { readProgramFile } from "../program/files.ts";
+
+/** The text on disk of each listing, by file. One that the case's build has made is not there. */
+export function listingsOnDisk(model: Model, files: readonly ProgramFile[]): Map<string, string> {
+  const listings = files.filter(({ name, content }) => typeof content === "string" && existsSync(name));
+  return new Map(listings.map(({ name }) => [name, readProgramFile(model, name).content as string]));
+}
+
+/** For each of `ours`, its line on disk. An edited line has none, nor has one between edits that add or remove lines. */
+function linesOnDisk(ours: readonly string[], stored: readonly string[]): (number | undefined)[] {
+  const added = ours.length - stored.length;
+  if (added === 0) return ours.map((row, index) => (row === stored[index] ? index + 1 : undefined));
+  const first = ours.findIndex((row, index) => row !== stored[index]);
+  const unmoved = first < 0 ? ours.length : first;
+  const last = ours.findLastIndex((row, index) => index - added < unmoved || row !== stored[index - added]);
+  return ours.map((_, index) => (index < unmoved ? index + 1 : index > last ? index + 1 - added : undefined));
+}
+
+export function countsOnDisk(
+  onDisk: ReadonlyMap<string, string>,
+  files: readonly ProgramFile[],
+  counts: readonly LineCount[],
+): LineCount[] {
+  return [...onDisk].flatMap(([file, stored]) => {
+    const ours = files.find(({ name }) => name === file)!.content as string;
+    const lines = linesOnDisk(ours.split("\n"), stored.split("\n"));
+    return counts.flatMap((each) => {
+      const line = each.file === file ? lines[each.line - 1] : undefined;
+      return line === undefined ? [] : [{ ...each, line }];
+    });
+  });
+}

@@ -1,0 +1,74 @@
+/** The words for results, which every reporter shares. Making them safe is each reporter's own job. */
+
+import { counted, screenLines } from "../base/text.ts";
+import { SCOPE } from "../base/version.ts";
+import { detailLines } from "../driver/failure.ts";
+import { type CaseResult, type Finding, isSound, type RunResult } from "./results.ts";
+
+export const indented = (lines: readonly string[]): string[] =>
+  lines.flatMap((line) => line.split("\n")).map((line) => `  ${line}`);
+
+export const runTitle = ({ kind, name }: RunResult): string => (kind === "base" ? kind : `${kind} ${name}`);
+
+export const placeText = ({ file, line }: Pick<Finding, "file" | "line">): string => (line ? `${file}:${line}` : file);
+
+export const headline = ({ step, frame, message }: Finding): string =>
+  step ? `${step}, frame ${frame}: ${message}` : message;
+
+export function explain(finding: Finding): string[] {
+  const { source, screen, images = [] } = finding;
+  return [
+    `${placeText(finding)}: ${headline(finding)}`,
+    ...indented([
+      ...(source ? [`in ${placeText(source)}`] : []),
+      ...detailLines(finding),
+      ...(screen ? ["screen:", ...indented(screenLines(screen))] : []),
+      ...images.map((path) => `picture: ${path}`),
+    ]),
+  ];
+}
+
+export function summary({ outcome, checks = 0, frames = 0, mustFail, finding, reason }: RunResult): string {
+  switch (outcome) {
+    case "passed":
+      return `${counted(checks, "check")} held in ${counted(frames, "frame")}`;
+    case "caught":
+      return `caught by ${finding!.step}: ${finding!.message}`;
+    case "survived":
+      return `survived. It must fail ${mustFail}`;
+    case "misplaced":
+      return `failed in the wrong place or way. It must fail ${mustFail}`;
+    case "unbuildable":
+      return "could not be run";
+    case "skipped":
+      return reason ? `skipped: ${reason}` : "skipped, since the base run must hold first";
+    default:
+      return outcome;
+  }
+}
+
+/** A run's summary, and its finding if that is a fault. */
+export const account = (run: RunResult): string[] => [
+  `${runTitle(run)}: ${summary(run)}`,
+  ...(run.finding && !isSound(run) ? indented(explain(run.finding)) : []),
+];
+
+export const evidenceChanges = ({ updated = [], removed = [] }: CaseResult): string[] => [
+  ...updated.map((path) => `updated ${path}`),
+  ...removed.map((path) => `removed ${path}`),
+];
+
+/** What the verdicts are verdicts on. */
+export function scopeOf(results: readonly Pick<CaseResult, "emulator">[]): string {
+  const other = (results.find(({ emulator }) => emulator?.version) ?? results[0])?.emulator;
+  return other ? `${[other.name, other.version].join(" ").trim()} and the firmware used, not real hardware` : SCOPE;
+}
+
+export function totals(results: readonly CaseResult[]): string {
+  const having = (status: CaseResult["status"]): number => results.filter((result) => result.status === status).length;
+  const controls = results.flatMap(({ runs }) => runs).filter(({ kind }) => kind === "control");
+  const caught = `${controls.filter(isSound).length} of ${counted(controls.length, "control")} caught`;
+  const errors = having("error") > 0 ? `, ${having("error")} could not run` : "";
+  const skipped = having("skipped") > 0 ? `, ${having("skipped")} skipped` : "";
+  return `${counted(results.length, "case")}: ${having("passed")} passed, ${having("failed")} failed${skipped}${errors}; ${caught}`;
+}

@@ -1,0 +1,51 @@
+/** Every step, by its key in a case, in the manual's order. */
+
+import { always } from "./always.ts";
+import { call } from "./call.ts";
+import { check } from "./check.ts";
+import { down } from "./down.ts";
+import { exits } from "./exits.ts";
+import { expect } from "./expect.ts";
+import { gosub } from "./gosub.ts";
+import { mouse } from "./mouse.ts";
+import { poke } from "./poke.ts";
+import { press } from "./press.ts";
+import { protect } from "./protect.ts";
+import { reach } from "./reach.ts";
+import { report } from "./report.ts";
+import { sample } from "./sample.ts";
+import { screen } from "./screen.ts";
+import { screenshot } from "./screenshot.ts";
+import { serial } from "./serial.ts";
+import { set } from "./set.ts";
+import { table } from "./table.ts";
+import { type } from "./type.ts";
+import { until } from "./until.ts";
+import { up } from "./up.ts";
+import { wait } from "./wait.ts";
+
+export const STEPS = {
+  wait,
+  press,
+  down,
+  up,
+  type,
+  mouse,
+  poke,
+  sample,
+  expect,
+  until,
+  always,
+  screen,
+  serial,
+  screenshot,
+  check,
+  report,
+  exits,
+  set,
+  gosub,
+  call,
+  reach,
+  protect,
+  table,
+};

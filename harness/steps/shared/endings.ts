@@ -1,0 +1,58 @@
+/** What `report` and `exits` share with each other, and with a control's `fails`. */
+
+import { type Endings, InputError, type Model } from "../../../machines/machine.ts";
+import { integer, text } from "../../base/schema.ts";
+import { Failure } from "../../driver/failure.ts";
+import type { StepDefinition } from "../../judge/define-step.ts";
+import { describeExpectedReport, reportMatches } from "../../judge/endings.ts";
+import type { ExpectedReport } from "../../judge/script.ts";
+
+export const reportKeys = {
+  code: text.transform((code) => code.toUpperCase()),
+  line: integer().optional(),
+  statement: integer().optional(),
+};
+
+export const exitKeys = { code: integer(-(2 ** 31), 2 ** 31 - 1).transform(String) };
+
+/** The step that expects each kind of ending. */
+export const ENDING_STEPS = { report: "report", "return code": "exits" } as const;
+
+/** A machine's programs end with a report or with a return code, and a case must use the right word. */
+export function checkEnding({ name, endings }: Model, kind: Endings["kind"], { code }: ExpectedReport): void {
+  if (kind !== endings.kind)
+    throw new InputError(
+      `a program on the ${name} ends with a ${endings.kind}, not a ${kind}. Use \`${ENDING_STEPS[endings.kind]}\``,
+    );
+  if (endings.codes?.includes(code) === false)
+    throw new InputError(`"${code}" is not a report code. The codes are: ${endings.codes.join(" ")}`);
+}
+
+type EndingStep = StepDefinition<ExpectedReport & { within?: string }, ExpectedReport & { within: number }>;
+
+export const endingStep = (kind: Endings["kind"]): Pick<EndingStep, "plan" | "traits" | "run"> => ({
+  plan({ within, ...expected }, planner) {
+    checkEnding(planner.model, kind, expected);
+    return { ...expected, within: planner.withinFromZero(within) };
+  },
+  traits: (expects) => ({ checks: true, expects, remote: ["report"] }),
+  run({ driver, endings, model }, options) {
+    if (!endings.unclaimed) driver.awaitEvent(driver.frame + options.within);
+    const report = endings.claim();
+    const expected = describeExpectedReport(model, options);
+    if (!report) {
+      const absence = kind === "report" ? "gave no report" : "did not exit";
+      throw new Failure("timeout", `the program ${absence} within ${options.within} frames`, {
+        expected,
+        observed: "none",
+      });
+    }
+    driver.passTo(Math.max(driver.frame, report.frame + model.endings.frames));
+    if (reportMatches(options, report)) return;
+    throw new Failure("mismatch", `the program ended with another ${kind}`, {
+      expected,
+      observed: model.endings.describe(report),
+      event: report,
+    });
+  },
+});

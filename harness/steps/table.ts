@@ -1,0 +1,69 @@
+/** A table: rows go to the guest through the handshake or a routine, and an oracle says what must come back. */
+
+import * as z from "zod";
+import { InputError } from "../../machines/machine.ts";
+import type { Row } from "../driver/facts.ts";
+import { Failure } from "../driver/failure.ts";
+import type { RunContext } from "../judge/context.ts";
+import { defineStep } from "../judge/define-step.ts";
+import type { Table } from "../judge/script.ts";
+import { DEFAULT_WITHIN } from "../judge/script.ts";
+import { requireRoutine } from "./shared/routines.ts";
+import { judgeGenerated } from "./table/generated.ts";
+import { Handshake } from "./table/handshake.ts";
+import type { TableStep } from "./table/questions.ts";
+import { isWrong, type Question, questionsFor } from "./table/questions.ts";
+import { RoutineRows } from "./table/routine-rows.ts";
+
+const ROWS_EXPLAINED = 20;
+/** The default `within` grows by this many frames for each further record in a batch. */
+const FRAMES_PER_RECORD = 100;
+
+/** What the oracle expects does not depend on the program, so its mutants need not each ask again. */
+const asked = new WeakMap<Table, Question[]>();
+
+function runTable(context: RunContext, action: TableStep): void {
+  const table = context.setting.table!;
+  const questions = asked.get(table) ?? questionsFor(context, action.oracle, table.rows);
+  if (table.forMutants) asked.set(table, questions);
+  const answerer = table.routine ? new RoutineRows(context, action) : new Handshake(context, action);
+  if (table.generated && !table.forMutants) {
+    judgeGenerated(context, action, answerer, questions);
+    return;
+  }
+
+  const failing: Row[] = [];
+  for (let first = 0; first < questions.length; first += answerer.size) {
+    for (const row of answerer.ask(questions.slice(first, first + answerer.size))) if (isWrong(row)) failing.push(row);
+    if (table.forMutants && failing.length > 0) break;
+  }
+  if (failing.length === 0) return;
+  const rows = failing.map(({ row }) => row);
+  const details = failing.slice(0, ROWS_EXPLAINED).map((row) => answerer.explain(row));
+  if (failing.length > ROWS_EXPLAINED) details.push(`and ${failing.length - ROWS_EXPLAINED} more`);
+  const message = `the oracle ${action.oracle} disagrees with ${describeRows(rows)} of ${questions.length}`;
+  throw new Failure("mismatch", message, { rows, details });
+}
+
+export const table = defineStep({
+  description: "Runs the case's table at this point, in place of after the last step",
+  forms: ["here"],
+  schema: z.literal("here", 'must be "here": it marks where the table runs among the steps'),
+  plan(_, planner): TableStep {
+    const { table, observer } = planner.setting;
+    if (!table) throw new InputError("the case has no table");
+    const { routine } = table;
+    if (routine) requireRoutine(routine.routine, planner);
+    for (const { home } of routine ? [...routine.given, ...routine.results] : [])
+      if ("at" in home) planner.place(home.at);
+    const forRecords = FRAMES_PER_RECORD * (routine ? 0 : observer!.records.count - 1);
+    return { oracle: planner.oracle(table.expect), within: planner.within(table.within, DEFAULT_WITHIN + forRecords) };
+  },
+  traits: () => ({ checks: true, writes: true, name: "table", remote: [] }),
+  run: runTable,
+});
+
+export function describeRows(rows: readonly number[]): string {
+  const more = rows.length > ROWS_EXPLAINED ? ` and ${rows.length - ROWS_EXPLAINED} more` : "";
+  return `${rows.length === 1 ? "row" : "rows"} ${rows.slice(0, ROWS_EXPLAINED).join(", ")}${more}`;
+}

@@ -1,0 +1,16 @@
+import { InputError } from "../../machines/machine.ts";
+import { text } from "../base/schema.ts";
+import { defineStep } from "../judge/define-step.ts";
+
+export const type = defineStep({
+  description: "Enters text as a person would, keywords included. A line feed is ENTER",
+  forms: ['"text\\n"'],
+  schema: text,
+  plan(text, { model }) {
+    if (text.includes("\\n")) throw new InputError("YAML makes \\n into ENTER only inside double quotes");
+    model.keyboard.checkTypeable(text);
+    return { text };
+  },
+  traits: () => ({ givesInput: true, remote: ["keys", "type"] }),
+  run: ({ driver }, { text }) => driver.type(text),
+});

@@ -1,0 +1,94 @@
+/** A program's files, what is built from them, and how it can end. `machine.ts` exports these. */
+
+/** A listing's text, or the bytes of a tape or disk. `name` is how messages refer to it. */
+export interface ProgramFile {
+  readonly name: string;
+  readonly content: string | Uint8Array;
+}
+
+/** What a case or a command says of its listings. A file that names its own dialect keeps it. */
+export interface ListingOptions {
+  readonly dialect?: string;
+  /** A line or a label. */
+  readonly autostart?: string;
+}
+
+export interface SourceLine {
+  readonly file: string;
+  readonly line: number;
+}
+
+/** One line of BASIC as it is stored, header included. */
+export interface StoredLine {
+  readonly number: number;
+  readonly bytes: Uint8Array;
+}
+
+export interface ListedLine extends StoredLine {
+  readonly source: SourceLine;
+  /** Set if running it does nothing, as with a remark or data. */
+  readonly passive?: boolean;
+}
+
+/** What a machine is made of, as evidence keeps it. */
+export type Configuration = Readonly<Record<string, string | number>>;
+
+export interface Program {
+  /** What the machine loads. */
+  readonly image: Uint8Array;
+  /** Where the kind of file changes `Model.configuration`: a snapshot is not loaded from a tape. */
+  readonly configuration?: Configuration;
+  /** For a program built from listings: the lines that guest memory holds at frame 0, and where each was written. */
+  readonly lines?: readonly ListedLine[];
+  /** For a disk that boots: frame 0 is power-on, and it takes about this long to start. Its ending cannot be seen. */
+  readonly bootFrames?: number;
+  /** The names that the program gives to addresses. `Machine.locate` knows where they are once it is loaded. */
+  readonly symbols?: readonly string[];
+  /** Those of them that an assembler's symbol file fixes. */
+  readonly addresses?: ReadonlyMap<string, number>;
+  /** Set where the machine knows variables and banks only from a listing that we compile, and this is not one. */
+  readonly hidesVariables?: boolean;
+  /** The line that each label of the listings stands for. */
+  readonly labels?: ReadonlyMap<string, number>;
+  /** For a program that we compiled: by what, and the source without anything that cannot change its meaning. */
+  readonly compiled?: { readonly by: string; readonly tokens: string };
+}
+
+/** An address that the guest chooses when it runs. */
+export type Place = { readonly symbol: string } | { readonly bank: number };
+
+/** From `start` up to, but not including, `end`. */
+export interface Region {
+  readonly start: number;
+  readonly end: number;
+}
+
+/** Snapshots that outlive the process. The harness adds the identity of the cores to each key. */
+export interface SnapshotCache {
+  /** What `make` returned for this key before, or else what it returns now. */
+  remember(key: readonly (string | Uint8Array)[], make: () => Uint8Array): Uint8Array;
+}
+
+/** How a program ended. Where programs return to a shell, `code` is the return code and an unknown line is 0. */
+export interface Report {
+  readonly kind: "report";
+  readonly code: string;
+  readonly line: number;
+  readonly statement: number;
+  /** From a compiled listing: the last part of the name of the file that `line` is in, and what went wrong there. */
+  readonly file?: string;
+  readonly message?: string;
+}
+
+export interface Crash {
+  readonly kind: "crash";
+  /** A write is one to memory that `Debugger.protect` was given. */
+  readonly cause: "halt" | "reset" | "alert" | "exception" | "write";
+  readonly address: number;
+  /** An alert or exception as the machine's manuals name it. */
+  readonly name?: string;
+}
+
+export type GuestEvent = Report | Crash;
+
+export type GuestValue = number | string | readonly GuestValue[];

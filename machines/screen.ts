@@ -1,0 +1,52 @@
+/** Pictures, and the text in them. `machine.ts` exports these. */
+
+export interface Picture {
+  readonly width: number;
+  readonly height: number;
+  /** An index into `palette` for each pixel. */
+  readonly pixels: Uint8Array | Uint16Array;
+  /** Colours as 0xRRGGBB. */
+  readonly palette: readonly number[];
+}
+
+export interface Rectangle {
+  readonly x: number;
+  readonly y: number;
+  readonly width: number;
+  readonly height: number;
+}
+
+/** A screen of one bit to a pixel and one attribute to a cell, each by row and then by column. */
+export interface Cells {
+  readonly bitmap: number[][];
+  readonly attributes: number[][];
+}
+
+/** Character shapes, as hex rows of pixels, and the character that each reads as. */
+export type Glyphs = Readonly<Record<string, string>>;
+
+export interface ScreenText {
+  /** Full-width rows. A cell that matches no glyph is U+FFFD. */
+  readonly rows: readonly string[];
+  /** The glyphs that were matched. */
+  readonly glyphs: Glyphs;
+}
+
+/** How a machine's display becomes a picture and text. */
+export interface Screen {
+  readonly textRows: number;
+  /** Where the rows of text are in a picture, if always in one place. */
+  readonly paper?: Rectangle;
+  /** Set where a display is too large to keep. Evidence then keeps the text and the pixels' hash in its place. */
+  readonly isRaster?: boolean;
+  /** Matches a character that `readText` gives for a drawing. Absent where a drawing is read as blank. */
+  readonly drawingMark?: RegExp;
+  /** Matches a row of the screen that starts a listed line, where the ROM lists programs and prints their reports. */
+  readonly listingMark?: RegExp;
+  /** Throws an InputError if `text` could never be read from the screen. */
+  checkReadable(text: string): void;
+  draw(display: Uint8Array): Picture;
+  /** As they stood when the frame ended. */
+  cells?(display: Uint8Array): Cells;
+  readText(display: Uint8Array, glyphs: Glyphs): ScreenText;
+}
