@@ -14,6 +14,7 @@ import type {
   Report,
   SnapshotCache,
   StoredLine,
+  Stuck,
 } from "./program.ts";
 import type { Remote, RemoteAbility } from "./remote.ts";
 import type { Glyphs, Rectangle, Screen } from "./screen.ts";
@@ -74,6 +75,8 @@ export interface MemoryMap {
   readonly addressSpace: number;
   /** In order of address. */
   readonly ram: readonly Region[];
+  /** Addresses whose contents `Machine.read` cannot give, such as a chip's registers, each with what is there. */
+  readonly unreadable?: readonly (Region & { readonly what: string })[];
 }
 
 export interface Keyboard {
@@ -140,6 +143,17 @@ export interface Abilities {
   readonly readings?: { readonly names: readonly string[]; read(machine: Machine, name: string): number };
   /** Moves the mouse right and down by these counts, over the coming frames. */
   readonly pointer?: { move(machine: Machine, right: number, down: number): void };
+  readonly keyReads?: {
+    /**
+     * Tells of each read by the program that would show whether one of `keys` is down, whether or not it is, until the
+     * function that this gives is called. It goes on through `lookAhead`, and changes nothing in the machine.
+     * `site` names the place in the program that reads, and is the same each time round a loop. The listener is called
+     * before the read takes its value, and may call `holdKeys`.
+     */
+    watch(machine: Machine, keys: readonly string[], listener: (site: string) => void): () => void;
+  };
+  /** Says how the program is stuck, if that can be proved from where it stands now. It changes nothing. */
+  readonly liveness?: { stuck(machine: Machine): Stuck | undefined };
   /** Gives all that the serial port has sent since frame 0. */
   readonly serial?: { sent(machine: Machine): string };
 }

@@ -89,6 +89,13 @@ export interface Crash {
   readonly name?: string;
 }
 
+/** Machine code that has given no report, and will never do anything again. */
+export interface Stuck {
+  /** It is in a loop that nothing can end, or control has left it for the ROM. */
+  readonly cause: "loop" | "rom";
+  readonly address: number;
+}
+
 export type GuestEvent = Report | Crash;
 
 export type GuestValue = number | string | readonly GuestValue[];

@@ -10,6 +10,8 @@ const LACKS: Readonly<Record<Ability, string>> = {
   banks: "has no numbered banks of memory",
   readings: "has no readings",
   pointer: "has no mouse",
+  keyReads: "cannot tell when a key is read",
+  liveness: "cannot tell when a program is stuck",
   serial: "has no serial port",
 };
 

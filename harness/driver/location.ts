@@ -15,7 +15,10 @@ const within = (regions: readonly Region[], at: number, length: number): boolean
 
 /** A complaint, if these bytes cannot all be read. */
 export function unreadable(model: Model, at: number, length: number): string | undefined {
-  const { addressSpace } = model.memory;
+  const { addressSpace, unreadable = [] } = model.memory;
+  const hidden = unreadable.find(({ start, end }) => at < end && at + length > start);
+  if (hidden)
+    return `${addressText(model, Math.max(at, hidden.start))} is ${hidden.what}, which only the program can read. Have it copy the value to RAM`;
   if (within([{ start: 0, end: addressSpace }, ...(model.banks?.regions ?? [])], at, length)) return undefined;
   return `memory is 0 to ${addressSpace - 1}`;
 }
