@@ -39,6 +39,8 @@ export interface Debugger {
 export interface DebuggerLimits {
   /** The largest value of each register. */
   readonly registers: Readonly<Record<string, number>>;
+  /** Those that a routine may not count on, with the flags. None overlaps another. */
+  readonly dataRegisters: readonly string[];
   /** Whether a routine can be called with interrupts on. */
   readonly interrupts: boolean;
   /** Whether the picture shows at once what a routine has drawn. */

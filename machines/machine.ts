@@ -151,6 +151,8 @@ export interface Abilities {
      * before the read takes its value, and may call `holdKeys`.
      */
     watch(machine: Machine, keys: readonly string[], listener: (site: string) => void): () => void;
+    /** How long before its read a key may go down, if the firmware would miss one that came as early as is usual. */
+    readonly leadFrames?: number;
   };
   /** Says how the program is stuck, if that can be proved from where it stands now. It changes nothing. */
   readonly liveness?: { stuck(machine: Machine): Stuck | undefined };

@@ -50,6 +50,8 @@ export interface Program {
   readonly hidesVariables?: boolean;
   /** The line that each label of the listings stands for. */
   readonly labels?: ReadonlyMap<string, number>;
+  /** The parts of `image` that are not compiled from its listings, such as disks of data. */
+  readonly data?: readonly Uint8Array[];
   /** For a program that we compiled: by what, and the source without anything that cannot change its meaning. */
   readonly compiled?: { readonly by: string; readonly tokens: string };
 }

@@ -41,8 +41,10 @@ export interface Screen {
   readonly isRaster?: boolean;
   /** Matches a character that `readText` gives for a drawing. Absent where a drawing is read as blank. */
   readonly drawingMark?: RegExp;
-  /** Matches a row of the screen that starts a listed line, where the ROM lists programs and prints their reports. */
-  readonly listingMark?: RegExp;
+  /** Matches a row which, if it is on the screen at frame 0, the system has printed while it loaded the program. */
+  readonly systemTextAtStart?: RegExp;
+  /** Matches, with the `g` flag, each phrase that only the system prints. */
+  readonly systemText?: RegExp;
   /** Throws an InputError if `text` could never be read from the screen. */
   checkReadable(text: string): void;
   draw(display: Uint8Array): Picture;

@@ -9,7 +9,10 @@ import { generateZx81Core } from "../machines/zx81/core.ts";
 const CORES = {
   spectrum: generateSpectrumCore,
   spectrum128: () => generateSpectrumCore({ paged: true }),
+  spectrumReading: () => generateSpectrumCore({ watching: "reads" }),
+  spectrum128Reading: () => generateSpectrumCore({ paged: true, watching: "reads" }),
   zx81: generateZx81Core,
+  zx81Reading: () => generateZx81Core({ watching: "reads" }),
   amiga: generateAmigaCore,
 };
 

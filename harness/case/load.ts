@@ -21,11 +21,21 @@ import { YamlFile } from "./yaml.ts";
 
 type Overrides = Pick<WrittenCase, "machine" | "firmware" | "load" | "params"> & WrittenChange;
 
+import { isDeepStrictEqual } from "node:util";
+
+/** All that a variant can change beside the program. */
+const conditionsOf = ({ model, params, firmwarePaths }: Plan): unknown => [
+  model.name,
+  model.configuration,
+  params,
+  firmwarePaths,
+];
+
 /** The library's `params`, `observer` and `table`. JSON is YAML, so they are read as a case's are. */
 export function loadSetting(options: object, model: Model): Setting {
   const file = new YamlFile(resolve("options"), JSON.stringify(options));
   const written = file.parse(settingSchema, file.data, []);
-  return settingMaker(file, written)(model, paramsOf(file, written.params, []));
+  return settingMaker(file, written, LIMITS.frames)(model, paramsOf(file, written.params, []));
 }
 
 export function loadCase(path: string, frameLimit: number = LIMITS.frames): Case {
@@ -35,7 +45,7 @@ export function loadCase(path: string, frameLimit: number = LIMITS.frames): Case
   const beside = (relative: string): string => resolve(folder, relative);
   const programPaths = written.program.map(beside);
   const baseParams = paramsOf(file, written.params, []);
-  const makeSetting = settingMaker(file, written);
+  const makeSetting = settingMaker(file, written, frameLimit);
   const { steps = [] } = written;
   const fromFirstInstruction = steps.flatMap(Object.keys).some((kind) => definitions[kind]?.fromFirstInstruction);
   const someVariantChanges = Object.values(written.variants ?? {}).some(({ edit, replace }) => edit ?? replace);
@@ -76,9 +86,14 @@ export function loadCase(path: string, frameLimit: number = LIMITS.frames): Case
   };
 
   const base = plan("base", "base", [], {});
-  const variants = Object.entries(written.variants ?? {}).map(([name, each]) =>
-    plan("variant", name, ["variants", name], each),
-  );
+  const variants = Object.entries(written.variants ?? {}).map(([name, each]) => {
+    const variant = plan("variant", name, ["variants", name], each);
+    if (variant.changesProgram || !isDeepStrictEqual(conditionsOf(variant), conditionsOf(base))) return variant;
+    throw file.error(
+      ["variants", name],
+      "this variant changes nothing, so it proves nothing. Give it an edit, or other params, machine, load or firmware",
+    );
+  });
   const controls = Object.entries(written.controls ?? {}).map(([name, { fails, ...change }]): Plan => {
     const at = ["controls", name];
     if (!change.edit && !change.replace)

@@ -78,6 +78,8 @@ export interface Case {
   readonly emulator?: string;
 }
 
+export const symbolsOf = ({ steps }: Plan): string[] => steps.flatMap(({ symbols }) => symbols);
+
 /** A run's name among its case's, and its folder in the evidence. */
 export const runLabel = ({ kind, name }: Pick<Plan, "kind" | "name">): string =>
   kind === "base" ? kind : `${kind}-${name}`;

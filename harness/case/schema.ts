@@ -102,7 +102,7 @@ const fails = keys({
   timeout: flag.optional(),
 });
 
-const setting = { params, observer: observer.optional(), table: table.optional() };
+const setting = { params, observer: observer.optional(), table: table.optional(), lookahead: duration.optional() };
 export const settingSchema = keys(setting);
 
 export const caseSchema = keys({
@@ -149,6 +149,8 @@ export const KEY_DESCRIPTIONS: Readonly<Record<keyof WrittenCase, string>> = {
   oracle: "A TypeScript or JavaScript module of oracles",
   observer: "A block of memory that the program keeps up to date",
   table: "Rows to put through the program",
+  lookahead:
+    "The time after the last step in which an error or a crash still fails the case. The default is 250 frames",
   variants: "Changed programs, params or machines that must pass",
   controls: "Broken programs that must fail",
 };

@@ -2,7 +2,9 @@
 
 import type { Model } from "../../machines/machine.ts";
 import type { Params } from "../expressions/terms.ts";
+import { Planner } from "../judge/planner.ts";
 import type { Setting } from "../judge/script.ts";
+import { DEFAULT_LOOKAHEAD } from "../judge/script.ts";
 import { blockOf } from "./blocks.ts";
 import type { WrittenCase } from "./schema.ts";
 import { tableMaker } from "./table.ts";
@@ -11,7 +13,8 @@ import type { YamlFile } from "./yaml.ts";
 /** Reads a table's rows once, and gives what makes the setting of each run. */
 export function settingMaker(
   file: YamlFile,
-  written: Pick<WrittenCase, "observer" | "table">,
+  written: Pick<WrittenCase, "observer" | "table" | "lookahead">,
+  frameLimit: number,
 ): (model: Model, params: Params) => Setting {
   const makeTable = written.table && tableMaker(file, written.table);
   return (model, params) => {
@@ -29,6 +32,10 @@ export function settingMaker(
     if (table?.input && written.observer?.once)
       throw file.error(["observer", "once"], "a table with an input observes more than once");
     const once = written.observer?.once || (table !== undefined && !table.input && !table.routine);
-    return { model, params, observer, once, table };
+    const setting = { model, params, observer, once, table, lookahead: DEFAULT_LOOKAHEAD };
+    const { lookahead } = written;
+    if (lookahead === undefined) return setting;
+    const planner = new Planner(setting, { folder: "", frameLimit, hasOracles: false });
+    return { ...setting, lookahead: file.blaming(["lookahead"], () => planner.frames(lookahead)) };
   };
 }

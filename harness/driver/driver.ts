@@ -1,10 +1,14 @@
 /** What a step can do with a machine, and learn from it. */
 
 import type { Crash, DebugCommand, GuestValue, Model, Place, Program, Region, Report } from "../../machines/machine.ts";
+import type { Framing } from "../base/framing.ts";
 import type { Block } from "./block.ts";
-import type { Input, RowSummary, TimedEvent } from "./facts.ts";
+import { describeCrash, describeStuck, ENDING_STEPS } from "./events.ts";
+import type { Input, RowSummary, TimedEvent, TimedStuck } from "./facts.ts";
 import { Failure } from "./failure.ts";
+import type { PressTimes } from "./key-press.ts";
 import type { Probe } from "./probe.ts";
+import { rule } from "./rules.ts";
 import type { View } from "./view.ts";
 
 export type TimedReport = TimedEvent & Report;
@@ -13,6 +17,7 @@ export type ProgramState =
   | { readonly kind: "running" }
   /** `expected` is set once a step has said that it expects this ending. */
   | { readonly kind: "ended"; readonly report: TimedReport; readonly expected: boolean }
+  | { readonly kind: "stuck"; readonly stuck: TimedStuck }
   | { readonly kind: "crashed"; readonly crash: TimedEvent & Crash };
 
 /** A block as it stands in memory. */
@@ -41,10 +46,25 @@ export interface BlockRequest {
   readonly input?: Block;
 }
 
-/** What must not be seen in the `frames` after a view is accepted. */
-export interface Reappearance {
-  readonly frames: number;
-  isIn(view: View): boolean;
+/** The screen, and its rows with only the program's own text. */
+export interface Reading {
+  readonly view: View;
+  readonly rows: readonly string[];
+}
+
+/** What a step waits for on the screen. */
+export interface ScreenWait {
+  accepts(reading: Reading): boolean;
+  /** Whether what was accepted is only a stage in printing. `later` has the rows of each of the next few frames. */
+  isUnsettled?(rows: { before?: Reading["rows"]; now: Reading["rows"]; later: Reading["rows"][] }): boolean;
+  /** What must not be seen in the `frames` after a reading is accepted. */
+  readonly reappearance?: { readonly frames: number; isIn(reading: Reading): boolean };
+}
+
+/** How a program came to an end: a report's code, or "stuck". */
+export interface ProgramEnd {
+  readonly frame: number;
+  readonly how: string;
 }
 
 /** A second program that must draw the same. Its picture is taken after `wait` frames, or else once it has ended. */
@@ -59,12 +79,17 @@ export interface Reference {
 export interface StepListener {
   input?(input: Input): void;
   event?(event: TimedEvent): void;
+  stuck?(stuck: TimedStuck): void;
 }
 
 /** What a driver knows that its machine does not. It is plain data, and never changed in place. */
 export interface DriverState {
   readonly program: ProgramState;
   readonly keysDown: readonly string[];
+  /** The screen as the program left it, until a key or a routine gives the system something else to show. */
+  readonly lastScreen?: View;
+  /** Whether the program has yet to see that the last press is over. */
+  readonly releaseUnseen?: boolean;
 }
 
 /**
@@ -75,6 +100,8 @@ export abstract class Driver {
   frame = 0;
   protected state: DriverState = { program: { kind: "running" }, keysDown: [] };
   private listener: StepListener = {};
+  /** False for a record from before the rules of a verdict, which lacks the facts that they need. */
+  readonly appliesRules: boolean = true;
 
   constructor(
     readonly model: Model,
@@ -108,8 +135,8 @@ export abstract class Driver {
   holdKeys(wanted: readonly string[]): void {
     const keys = [...new Set(wanted)];
     if (keys.join() === this.keysDown.join()) return;
-    if (keys.some((key) => !this.keysDown.includes(key))) this.refuseKeyForShell();
-    this.state = { ...this.state, keysDown: keys };
+    const isPress = keys.some((key) => !this.keysDown.includes(key));
+    this.state = { ...this.state, keysDown: keys, ...(isPress && { lastScreen: undefined }) };
     this.setSwitches(keys);
     this.noteInput({ frame: this.frame, keys });
   }
@@ -130,28 +157,75 @@ export abstract class Driver {
     this.listener.input?.(input);
   }
 
+  /** Holds these keys as one stroke of typing. A stroke that the program is not there to take fails. */
+  protected strike(keys: readonly string[]): void {
+    if (keys.some((key) => !this.keysDown.includes(key))) this.requireNotEnded("before a key was typed");
+    this.holdKeys(keys);
+  }
+
+  /** How the program has ended or is stuck, unless a step has expected that. */
+  unexpectedEnd(): ProgramEnd | undefined {
+    if (!this.appliesRules) return undefined;
+    if (this.programState.kind === "running" || this.programState.kind === "stuck") {
+      // A poke or a register can set a stuck program going again, so it is asked each time.
+      const stuck = this.findStuck();
+      this.state = { ...this.state, program: stuck ? { kind: "stuck", stuck } : { kind: "running" } };
+      if (stuck) this.listener.stuck?.(stuck);
+    }
+    const state = this.programState;
+    if (state.kind === "stuck") return { frame: state.stuck.frame, how: "stuck" };
+    return state.kind === "ended" && !state.expected
+      ? { frame: state.report.frame, how: state.report.code }
+      : undefined;
+  }
+
+  /** Rule 1. `when` completes "the program had ended …". */
+  requireAlive(when: string): void {
+    this.requireNotEnded(when);
+    if (!this.unexpectedEnd() || this.programState.kind !== "stuck") return;
+    const advice = "If it is meant to stop there, read its final state with `wait` and `expect`.";
+    throw new Failure(
+      "timeout",
+      `the program was stuck ${when}: ${describeStuck(this.model, this.program, this.programState.stuck)}`,
+      {
+        details: [rule(1, advice)],
+      },
+    );
+  }
+
+  /** The part of rule 1 that costs nothing to ask. */
+  requireNotEnded(when: string): void {
+    const { programState: state, model } = this;
+    if (state.kind === "crashed") throw new Failure("crash", describeCrash(model, state.crash), { event: state.crash });
+    if (state.kind !== "ended" || state.expected || !this.appliesRules) return;
+    const event = state.report;
+    const step = `${ENDING_STEPS[model.endings.kind]}: ${event.code}`;
+    throw new Failure(
+      "report",
+      `the program had ended ${when}: ${model.endings.describe(event)}, at frame ${event.frame}`,
+      {
+        event,
+        details: [rule(1, `If it is meant to end there, put \`${step}\` before this step.`)],
+      },
+    );
+  }
+
   protected noteEvent(event: TimedEvent): void {
+    // A command that is typed after an expected ending has a report of its own, which is not a program's.
+    const before = this.programState;
+    const expected = before.kind === "ended" && before.expected && event.kind === "report" && event.line === 0;
     const program: ProgramState =
-      event.kind === "crash" ? { kind: "crashed", crash: event } : { kind: "ended", report: event, expected: false };
+      event.kind === "crash" ? { kind: "crashed", crash: event } : { kind: "ended", report: event, expected };
     this.state = { ...this.state, program };
     this.listener.event?.(event);
   }
 
-  /** A key would go to the shell, whose echo could then pass for the program's. */
-  private refuseKeyForShell(): void {
-    const { program } = this.state;
-    if (program.kind !== "ended" || program.expected || this.model.endings.kind !== "return code") return;
-    const event = program.report;
-    if (this.listener.input)
-      throw new Failure("report", `the program had already exited, at frame ${event.frame}, when a key was pressed`, {
-        event,
-        details: ["To type into the shell, put an `exits` step first."],
-      });
-  }
-
+  protected abstract findStuck(): TimedStuck | undefined;
   protected abstract setSwitches(keys: readonly string[]): void;
 
   abstract passTo(frame: number): void;
+  /** Rule 2. Gives the frame in which the key was read. One that never is stays down. */
+  abstract pressUntilRead(keys: readonly string[], times: PressTimes): number | undefined;
   /** Types with the keys that are down staying down throughout. */
   abstract type(text: string): void;
   abstract write(at: number, bytes: readonly number[]): void;
@@ -175,16 +249,18 @@ export abstract class Driver {
   /** The screen now. For a screenshot, `name` tells a record which picture it kept. */
   abstract view(name?: string): View;
   /**
-   * Runs until `accept` holds for the screen, and `reappearance` is not seen in the frames that follow. Looking for it
-   * takes no time. Failing that, gives the screen at `limit`, or the later one on which it reappeared.
+   * Runs until the screen is accepted and has settled, with no reappearance in the frames that follow. Looking for that
+   * takes no time. Failing that, gives the screen at `limit`, or the later one that has the reappearance.
    */
-  abstract awaitView(accept: (view: View) => boolean, limit: number, reappearance?: Reappearance): View;
+  abstract awaitScreen(wait: ScreenWait, limit: number): Reading & { readonly unsettled?: true };
+  /** Rule 5. Runs until the framed part of the picture is still, if it soon will be. */
+  abstract awaitStill(framing: Framing): void;
   /** All that the serial port has sent, when that is first accepted, or else at `limit`. */
   abstract awaitSerial(accept: (text: string) => boolean, limit: number): string;
   /** Runs until the program next ends or crashes. */
   abstract awaitEvent(limit: number): void;
-  /** After the last step: tells of an error or a crash that has come, if no frame has yet. */
-  abstract finish(): void;
+  /** Rule 3. Runs on to an error or a crash that comes in the next `frames`. If none does, gives any other end in them. */
+  abstract finish(frames: number): ProgramEnd | undefined;
   /** Does `work`, of which a record has only the summary. `rewind` puts the guest back to where the work began. */
   abstract summarise(work: (rewind: () => void) => RowSummary): RowSummary;
 }

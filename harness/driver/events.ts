@@ -1,6 +1,6 @@
 /** Reports and crashes in words, traced to the source where there is one. */
 
-import type { Crash, GuestEvent, Model, Program, SourceLine } from "../../machines/machine.ts";
+import type { Crash, GuestEvent, Model, Program, SourceLine, Stuck } from "../../machines/machine.ts";
 
 const SIXTEEN_BIT_SPACE = 0x10000;
 
@@ -34,6 +34,14 @@ export function describeCrash(model: Model, { cause, address, name }: Crash): st
   };
   return `the program crashed: ${causes[cause]}`;
 }
+
+export function describeStuck(model: Model, program: Program, { cause, address }: Stuck): string {
+  const at = `at address ${namedAddress(model, program, address)}`;
+  return cause === "loop" ? `nothing can end its loop ${at}` : `control has left it for the ROM, ${at}`;
+}
+
+/** The step that expects each kind of ending. */
+export const ENDING_STEPS = { report: "report", "return code": "exits" } as const;
 
 /** A crash, or a report that is an error. */
 export const isFault = ({ endings }: Model, event: GuestEvent): boolean =>

@@ -93,16 +93,26 @@ const generated = z.strictObject({ held: count, answers: hash, frame: count, shr
 
 const FAILURE_KINDS = ["mismatch", "unmet", "guard", "timeout", "report", "crash", "error"] as const;
 
+const stuck = z.strictObject({ frame: count, cause: z.enum(["loop", "rom"]), address: count });
+
 export const step = z.strictObject({
   action: z.record(z.string(), z.unknown()),
   from: count,
   to: count,
   inputs: z.array(input).optional(),
   events: z.array(event).optional(),
+  /** For a press that lasts until it is read: the frame in which it was. */
+  read: count.optional(),
+  /** When the program was found to be stuck. */
+  stuck: stuck.optional(),
   samples: z.array(sample).optional(),
   samplesKept: count.optional(),
   generated: generated.optional(),
   view: view.optional(),
+  /** The program's own part of each row of the view that also has the system's text. */
+  ownText: z.record(z.string(), z.string()).optional(),
+  /** Set if the words on the view were still being printed when the time ran out. */
+  unsettled: z.literal(true).optional(),
   /** At each reading of the serial port, what it had sent since the last. */
   serial: z.array(z.strictObject({ frame: count, text: z.string() })).optional(),
   /** The SHA-256 of a screenshot's RGBA pixels. */
@@ -120,6 +130,7 @@ export const step = z.strictObject({
 });
 
 export type StepRecord = z.output<typeof step>;
+export type TimedStuck = z.output<typeof stuck>;
 export type ExpectedGuest = z.output<typeof expectedGuest>;
 export type Row = z.output<typeof row>;
 export type RowSummary = Pick<z.output<typeof generated>, "held" | "shrunk">;

@@ -15,27 +15,31 @@ import type {
 import type { LineTrace } from "../../machines/outline.ts";
 import { snapshots } from "../base/boot-cache.ts";
 import { chooseFastPaths } from "../base/fast-paths.ts";
+import type { Framing } from "../base/framing.ts";
 import { toHex } from "../base/hex.ts";
 import { pastFrameLimit } from "../base/limits.ts";
 import { type Ability, abilityOf } from "./abilities.ts";
 import { type Block, cleared, isIntact, isSet } from "./block.ts";
+import type { ProgramEnd, Reading, ScreenWait, TimedReport } from "./driver.ts";
 import {
   type BlockRequest,
   type Contents,
   Driver,
   type DriverState,
   type Observation,
-  type Reappearance,
   type Reference,
   type StepListener,
 } from "./driver.ts";
 import { addressText, isFault } from "./events.ts";
-import type { RowSummary } from "./facts.ts";
+import type { RowSummary, TimedEvent, TimedStuck } from "./facts.ts";
 import { asFailure } from "./failure.ts";
+import { type PressTimes, pressUntilRead } from "./key-press.ts";
 import { placeText } from "./location.ts";
 import { Locator } from "./locator.ts";
 import type { Probe } from "./probe.ts";
 import { referenceView } from "./reference.ts";
+import { framesUntilStill } from "./still-picture.ts";
+import { ownRows } from "./system-text.ts";
 import { DisplayView, forNewDisplays, type View } from "./view.ts";
 
 /** Where machines come from: our own cores with a ROM, or another emulator. */
@@ -67,6 +71,9 @@ export interface DriverSnapshot {
   readonly atChosenMoment: boolean;
 }
 
+/** Longer than the wait between two characters of one PRINT. */
+const PRINTING_FRAMES = 4;
+
 export class LiveDriver extends Driver {
   private readonly machine: BasicMachine;
   private readonly locator: Locator;
@@ -75,6 +82,9 @@ export class LiveDriver extends Driver {
   private present: DisplayView | undefined;
   /** Whether the CPU stands where a step has run it to. What the screen holds there is no accident of timing. */
   private atChosenMoment = false;
+  private readonly firstScreen: View | undefined;
+  /** Another emulator cannot go back after `finish`, so this is kept from before it. */
+  private lastInventory: ReturnType<Machine["inventory"]> | undefined;
 
   constructor(
     private readonly emulator: Emulator,
@@ -84,6 +94,7 @@ export class LiveDriver extends Driver {
     super(emulator.model, program);
     this.machine = options.machine ?? emulator.start(program);
     this.locator = new Locator(this.model, this.machine, program);
+    if (this.model.screen.systemTextAtStart && !program.bootFrames && !emulator.lacks) this.firstScreen = this.view();
   }
 
   override beginStep(listener: StepListener): void {
@@ -122,10 +133,48 @@ export class LiveDriver extends Driver {
     this.machine.holdKeys(keys);
   }
 
+  protected findStuck(): TimedStuck | undefined {
+    const stuck = this.model.liveness?.stuck(this.own("liveness"));
+    return stuck && { frame: this.frame, ...stuck };
+  }
+
+  pressUntilRead(keys: readonly string[], times: PressTimes): number | undefined {
+    const { watch, leadFrames } = abilityOf(this.model, "keyReads");
+    const machine = this.own("keyReads");
+    const { keysDown, releaseUnseen = false } = this.state;
+    const stateAtStart = this.programState;
+    const pressed = pressUntilRead(
+      {
+        leadFrames,
+        frame: () => this.frame,
+        runFrame: () => {
+          this.runFrame();
+          return this.programState === stateAtStart;
+        },
+        lookAhead: (explore) => machine.lookAhead(() => explore(() => !machine.runFrame())),
+        watching(listener, work) {
+          const endWatch = watch(machine, keys, listener);
+          try {
+            work();
+          } finally {
+            endWatch();
+          }
+        },
+        putDown: () => this.strike([...keysDown, ...keys]),
+        lift: () => this.setSwitches(keysDown),
+        release: () => this.holdKeys(keysDown),
+      },
+      times,
+      releaseUnseen,
+    );
+    this.state = { ...this.state, releaseUnseen: pressed.releaseUnseen };
+    return pressed.read;
+  }
+
   type(text: string): void {
     const held = this.keysDown;
     for (const keys of this.machine.type(text)) {
-      this.holdKeys([...held, ...keys]);
+      this.strike([...held, ...keys]);
       this.runFrame();
     }
   }
@@ -149,7 +198,7 @@ export class LiveDriver extends Driver {
 
   /** The program's lines and variables, as guest memory holds them. */
   inventory(): ReturnType<Machine["inventory"]> {
-    return this.machine.inventory();
+    return this.lastInventory ?? this.machine.inventory();
   }
 
   /** Call at frame 0. */
@@ -173,6 +222,7 @@ export class LiveDriver extends Driver {
 
   perform(command: DebugCommand, limit: number): (Observation & { cycles: number }) | undefined {
     const frames = this.debugger.perform(command);
+    if (command.do === "call" || command.do === "gosub") this.state = { ...this.state, lastScreen: undefined };
     try {
       while (this.frame < limit) {
         this.beforeFrame();
@@ -264,14 +314,34 @@ export class LiveDriver extends Driver {
     return this.present;
   }
 
-  awaitView(accept: (view: View) => boolean, limit: number, reappearance?: Reappearance): View {
+  /** The screen now, or one that was looked ahead to. */
+  reading(view: View = this.view()): Reading {
+    const known = { atStart: this.firstScreen?.rows(), report: this.ending, atEnd: this.state.lastScreen?.rows() };
+    return { view, rows: ownRows(this.model, view.rows(), known) };
+  }
+
+  awaitScreen({ accepts, isUnsettled, reappearance }: ScreenWait, limit: number): Reading & { unsettled?: true } {
     for (;;) {
-      const accepts = forNewDisplays(accept);
-      const view = this.poll(limit, () => (accepts(this.view()) ? this.view() : undefined));
-      const returnFrame = view && reappearance && this.frameOf(reappearance);
-      if (returnFrame === undefined) return this.view();
+      let before: Reading["rows"] | undefined;
+      let unsettled = false;
+      const isWanted = forNewDisplays((view) => {
+        const reading = this.reading(view);
+        const rows = { before, now: reading.rows };
+        before = reading.rows;
+        unsettled = false;
+        if (!accepts(reading)) return false;
+        unsettled = isUnsettled?.({ ...rows, later: this.comingRows() }) ?? false;
+        return !unsettled;
+      });
+      const found = this.poll(limit, () => isWanted(this.view()) || undefined);
+      const returnFrame = found && reappearance && this.frameOf(reappearance);
+      if (returnFrame === undefined) return { ...this.reading(), unsettled: unsettled || undefined };
       this.passTo(returnFrame);
     }
+  }
+
+  awaitStill(framing: Framing): void {
+    if (!this.atChosenMoment) this.wait(this.lookAhead((viewAfter) => framesUntilStill(viewAfter, framing)) ?? 0);
   }
 
   awaitSerial(accept: (text: string) => boolean, limit: number): string {
@@ -289,10 +359,42 @@ export class LiveDriver extends Driver {
     this.poll(limit, () => (this.programState === before ? undefined : true));
   }
 
-  finish(): void {
-    const pending = this.frame === 0 && this.machine.pendingEvent;
-    if (pending && isFault(this.model, pending)) this.runFrame();
-    while (this.machine.isFailing?.()) this.runFrame();
+  finish(frames: number): ProgramEnd | undefined {
+    const { model, machine, emulator } = this;
+    const pending = this.frame === 0 && machine.pendingEvent;
+    if (pending && isFault(model, pending)) this.runFrame();
+    while (machine.isFailing?.()) this.runFrame();
+    if (frames === 0) return undefined;
+
+    const runToEvent = (): TimedEvent | undefined => {
+      for (let frame = this.frame + 1; frame <= this.frame + frames; frame++) {
+        const event = machine.runFrame();
+        if (event) return { frame, ...event };
+      }
+      return undefined;
+    };
+    let event: TimedEvent | undefined;
+    let stuck: TimedStuck | undefined;
+    if (emulator.lacks) {
+      this.view();
+      this.lastInventory = this.inventory();
+      event = runToEvent();
+    } else {
+      this.own("snapshots").lookAhead(() => {
+        // The ROM that waits under a report has no more to do.
+        if (this.state.lastScreen && model.endings.kind === "report") return;
+        event = runToEvent();
+        stuck = event || this.ending ? undefined : this.findStuck();
+      });
+    }
+    if (!event) return stuck && { frame: this.frame + frames, how: "stuck" };
+    if (!isFault(model, event)) return { frame: event.frame, how: (event as TimedReport).code };
+    if (!emulator.lacks) this.passTo(event.frame);
+    else {
+      [this.frame, this.present, this.lastInventory] = [event.frame, undefined, undefined];
+      this.noteEvent(event);
+    }
+    return undefined;
   }
 
   summarise(work: (rewind: () => void) => RowSummary): RowSummary {
@@ -309,17 +411,62 @@ export class LiveDriver extends Driver {
     return this.emulator.lacks?.(what) ?? (this.machine as Machine);
   }
 
-  /** When something reappears, if it does. Another emulator cannot look ahead. */
-  private frameOf({ frames, isIn }: Reappearance): number | undefined {
+  /**
+   * Lends `explore` the screen of any number of frames from now, which is nothing once the program has failed. No time
+   * passes. Gives nothing on another emulator.
+   */
+  private lookAhead<Result>(
+    explore: (viewAfter: (frames: number) => DisplayView | undefined) => Result,
+  ): Result | undefined {
     const { model, machine } = this;
-    if (this.emulator.lacks || (this.atChosenMoment && model.debugger!.showsAtOnce)) return undefined;
+    if (this.emulator.lacks) return undefined;
+    const views = [this.view()];
+    let failed = false;
+    return this.own("snapshots").lookAhead(() =>
+      explore((frames) => {
+        while (views.length <= frames && !failed) {
+          const event = machine.runFrame();
+          failed = event !== undefined && isFault(model, event);
+          views.push(DisplayView.of(model, machine, this.frame + views.length));
+        }
+        return views[frames];
+      }),
+    );
+  }
+
+  /** Whether the screen holds just what a step has run the CPU to draw, so that what comes later is beside the point. */
+  private get showsChosenMoment(): boolean {
+    return this.atChosenMoment && this.model.debugger!.showsAtOnce;
+  }
+
+  private comingRows(): Reading["rows"][] {
+    if (this.showsChosenMoment) return [];
+    const views = this.lookAhead((viewAfter) => Array.from({ length: PRINTING_FRAMES }, (_, at) => viewAfter(at + 1)));
+    return (views ?? []).flatMap((view) => (view ? [this.reading(view).rows] : []));
+  }
+
+  /** When something reappears, if it does. */
+  private frameOf({ frames, isIn }: NonNullable<ScreenWait["reappearance"]>): number | undefined {
+    const { model, machine } = this;
+    if (this.emulator.lacks || this.showsChosenMoment) return undefined;
     return this.own("snapshots").lookAhead(() => {
-      const reappears = forNewDisplays(isIn);
+      const reappears = forNewDisplays((view) => isIn(this.reading(view)));
       for (let frame = this.frame + 1; frame <= this.frame + frames; frame++) {
         machine.runFrame();
         if (reappears(DisplayView.of(model, machine, frame))) return frame;
       }
       return undefined;
+    });
+  }
+
+  /** The screen once an ending has had the time to appear, were no key down. */
+  private screenAfterEnding(): View | undefined {
+    const { model, machine } = this;
+    if (this.emulator.lacks) return undefined;
+    return this.own("snapshots").lookAhead(() => {
+      machine.holdKeys([]);
+      for (let frame = 0; frame < model.endings.frames; frame++) machine.runFrame();
+      return DisplayView.of(model, machine, this.frame);
     });
   }
 
@@ -338,7 +485,9 @@ export class LiveDriver extends Driver {
   private afterFrame(event: GuestEvent | undefined): void {
     this.frame++;
     this.options.onFrame?.(this.frame);
-    if (event) this.noteEvent({ frame: this.frame, ...event });
+    if (!event) return;
+    this.state = { ...this.state, lastScreen: event.kind === "report" ? this.screenAfterEnding() : undefined };
+    this.noteEvent({ frame: this.frame, ...event });
   }
 
   private contents({ size }: Block, at: number | undefined): Contents | undefined {

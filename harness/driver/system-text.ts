@@ -1,22 +1,45 @@
-/** What a Sinclair ROM puts on the screen once a program has ended, which must not pass for the program's own words. */
+/** Tells the program's own text from what the system has put on the screen. */
 
 import type { Model, Report } from "../../machines/machine.ts";
-import type { Driver } from "./driver.ts";
 
-function endsWithReport(model: Model, rows: readonly string[], report: Report): boolean {
-  const last = rows.at(-1)!.trimEnd();
-  return model.screen.listingMark !== undefined && last !== "" && model.endings.describe(report).startsWith(last);
+/** Words with no gap of two spaces or more between them. */
+const PHRASE = /\S+(?: \S+)*/g;
+
+const blank = (text: string): string => " ".repeat(text.length);
+
+/** What is known of the system's text at one moment. */
+export interface SystemText {
+  /** The rows at frame 0. */
+  readonly atStart?: readonly string[];
+  /** The program's report, and the rows as it left them. Whatever comes after that is the editor's or the shell's. */
+  readonly report?: Report;
+  readonly atEnd?: readonly string[];
 }
 
-/** `OK` or `20` is in a report by chance, whereas `0 OK` or `0/20` asks for it. */
-export function withoutReport({ model, ending }: Driver, rows: readonly string[], words: string): readonly string[] {
-  const isByChance = ending && /^[a-z\d]+$/i.test(words.trim()) && endsWithReport(model, rows, ending);
-  return isByChance ? rows.with(-1, " ".repeat(rows.at(-1)!.length)) : rows;
+/** A phrase from the start can scroll, and a window can cover a part of it. */
+function withoutStartText(text: string, row: number, atStart: readonly string[]): string {
+  const phrases = atStart.flatMap((each) => each.match(PHRASE) ?? []);
+  return text.replace(PHRASE, (phrase, column) =>
+    phrases.includes(phrase) || atStart[row]?.startsWith(phrase, column) ? blank(phrase) : phrase,
+  );
 }
 
-/** Keys that were meant for a program which has ended bring up its listing, and that has all its strings in it. */
-export const isStrayListing = ({ model, programState: state }: Driver, rows: readonly string[]): boolean =>
-  state.kind === "ended" &&
-  !state.expected &&
-  rows.some((row) => model.screen.listingMark?.test(row)) &&
-  !endsWithReport(model, rows, state.report);
+/** A prompt can scroll the program's rows, or be added to the last. */
+function asLeft(text: string, atEnd: readonly string[]): string {
+  const kept = atEnd.map((each) => each.trimEnd()).filter((each) => text.startsWith(each));
+  return kept.reduce((longest, each) => (each.length > longest.length ? each : longest), "").padEnd(text.length);
+}
+
+/** `rows` with spaces in place of the system's text. */
+export function ownRows({ screen, endings }: Model, rows: readonly string[], known: SystemText): string[] {
+  const { systemText, systemTextAtStart } = screen;
+  const atStart = systemTextAtStart && known.atStart?.map((row) => (systemTextAtStart.test(row) ? row : ""));
+  const report = endings.kind === "report" && known.report && endings.describe(known.report);
+  return rows.map((text, row) => {
+    // A report may be only partly printed.
+    if (report && row === rows.length - 1 && report.startsWith(text.trimEnd())) return blank(text);
+    const left = known.atEnd ? asLeft(text, known.atEnd) : text;
+    const own = atStart ? withoutStartText(left, row, atStart) : left;
+    return systemText ? own.replace(systemText, blank) : own;
+  });
+}

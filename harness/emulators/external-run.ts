@@ -29,7 +29,7 @@ class ExternalRun implements ExternalEmulator {
   ) {
     this.adapter = choice.name;
     const { screen, remote } = plan.model;
-    this.model = { ...plan.model, screen: { ...screen, ...remote?.screen } };
+    this.model = { ...plan.model, keyReads: undefined, liveness: undefined, screen: { ...screen, ...remote?.screen } };
   }
 
   withFirmware(firmware: Uint8Array): Emulator {

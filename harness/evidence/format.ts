@@ -28,12 +28,23 @@ export const recordSchema = z.strictObject({
     sha256: hash,
     /** For a program that we compiled: by what, the SHA-256 of its tokens, and one that ties those to the executable. */
     compiled: z.strictObject({ by: z.string(), tokens: hash, binding: hash }).optional(),
+    /** The SHA-256 of each disk of data that goes with a compiled program. */
+    data: z.array(hash).optional(),
+    /** The address that a symbol file gave to each symbol that the case names. */
+    symbols: z.record(z.string(), count).optional(),
     /** The BASIC in guest memory at frame 0: each line's length and the start of its SHA-256, by number. */
     found: z.strictObject({ size: count, lines: z.array(z.string()) }),
   }),
   /** The params, and the layout of the observer and of the table's input. */
   setting: z.record(z.string(), z.unknown()),
   steps: z.array(step),
+  /**
+   * The frames that the case looks ahead after its last step, and how the program then came to an end, if it did.
+   * A record from before the rules of a verdict has none.
+   */
+  lookahead: z
+    .strictObject({ frames: count, end: z.strictObject({ frame: count, how: z.string() }).optional() })
+    .optional(),
   end: z.strictObject({
     view,
     variables: z.strictObject({ size: count, bytes: hex }),

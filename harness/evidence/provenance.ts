@@ -13,18 +13,26 @@ function bound(executable: string, by: string, tokens: string): Provenance {
   return { sha256: executable, compiled: { by, tokens, binding: hashOfText(`${executable} ${tokens} ${by}`) } };
 }
 
-export function provenanceOf({ image, compiled }: Program): Provenance {
-  return compiled ? bound(sha256(image), compiled.by, hashOfText(compiled.tokens)) : { sha256: sha256(image) };
+/** `named` are the symbols that the case uses. */
+export function provenanceOf({ image, compiled, data = [], addresses }: Program, named: readonly string[]): Provenance {
+  const symbols = [...new Set(named)]
+    .sort()
+    .flatMap((name) => (addresses?.has(name) ? [[name, addresses.get(name)]] : []));
+  return {
+    ...(compiled ? bound(sha256(image), compiled.by, hashOfText(compiled.tokens)) : { sha256: sha256(image) }),
+    ...(compiled && data.length > 0 && { data: data.map(sha256) }),
+    ...(symbols.length > 0 && { symbols: Object.fromEntries(symbols) }),
+  };
 }
 
 /**
- * What a record of this program should say. A compiled program is still the one that ran if its executable is the
- * same, or if its tokens are and only the compiler has improved. A replay runs the executable, so needs that.
+ * What a record of this program should say. A compiled program is still the one that ran if its image is the same, or if
+ * its tokens and its data are and only the compiler has improved. A replay runs the image, so needs that.
  */
-export function acceptedProvenance(stored: Provenance, program: Program, replay: boolean): Provenance {
-  const now = provenanceOf(program);
+export function acceptedProvenance(stored: Provenance, now: Provenance, replay: boolean): Provenance {
   if (!stored.compiled || !now.compiled) return now;
   const { by, tokens } = stored.compiled;
-  const same = stored.sha256 === now.sha256 || (!replay && tokens === now.compiled.tokens);
-  return same ? bound(stored.sha256, by, tokens) : now;
+  const hasSameSources = tokens === now.compiled.tokens && stored.data?.join() === now.data?.join();
+  const same = stored.sha256 === now.sha256 || (!replay && hasSameSources);
+  return same ? { ...now, ...bound(stored.sha256, by, tokens) } : now;
 }

@@ -79,7 +79,7 @@ export function settingOf({ params, observer, once, table }: Plan): RunRecord["s
 export const plain = <Value>(value: Value): Value => JSON.parse(JSON.stringify(value));
 
 /** For a run that passed, or a control that was caught. */
-export function composeRecord(plan: Plan, { steps, failure }: Judgement, facts: RunFacts): RunRecord {
+export function composeRecord(plan: Plan, { steps, failure, laterEnd }: Judgement, facts: RunFacts): RunRecord {
   const rows = failure?.detail.rows;
   // Parsing puts the keys in the format's order.
   return recordSchema.parse(
@@ -93,6 +93,7 @@ export function composeRecord(plan: Plan, { steps, failure }: Judgement, facts: 
       program: { ...facts.provenance, found: facts.found },
       setting: settingOf(plan),
       steps,
+      lookahead: { frames: plan.lookahead, end: laterEnd },
       end: {
         view: facts.lastView,
         variables: { size: facts.variables.length, bytes: toHex(facts.variables) },

@@ -13,16 +13,30 @@ import {
 import { fromHex } from "../base/hex.ts";
 import type { Rgba } from "../base/pictures.ts";
 import { type Block, followsObserver, isSet } from "../driver/block.ts";
-import type { BlockRequest, Contents, Observation, Reappearance, Reference, StepListener } from "../driver/driver.ts";
+import type {
+  BlockRequest,
+  Contents,
+  Observation,
+  ProgramEnd,
+  Reading,
+  Reference,
+  ScreenWait,
+  StepListener,
+} from "../driver/driver.ts";
 import { Driver } from "../driver/driver.ts";
 import { isFault } from "../driver/events.ts";
-import type { Input, RowSummary, Sample, StepRecord, TimedEvent, ViewRecord } from "../driver/facts.ts";
+import type { Input, RowSummary, Sample, StepRecord, TimedEvent, TimedStuck, ViewRecord } from "../driver/facts.ts";
+import type { PressTimes } from "../driver/key-press.ts";
 import { outsideRam, placeText } from "../driver/location.ts";
 import type { Probe } from "../driver/probe.ts";
 import { probeKey } from "../driver/probe.ts";
+import { MOST_FRAMES_TO_SETTLE } from "../driver/still-picture.ts";
 import { DisplayView, RasterView, type View } from "../driver/view.ts";
+import { isEarlier } from "./earlier-release.ts";
+import type { RunRecord } from "./format.ts";
 
 export class RecordedDriver extends Driver {
+  override readonly appliesRules: boolean;
   private index = -1;
   private samples: Iterator<Sample, undefined> = [].values();
   private events: TimedEvent[] = [];
@@ -40,15 +54,16 @@ export class RecordedDriver extends Driver {
   constructor(
     model: Model,
     program: Program,
-    private readonly steps: readonly StepRecord[],
+    private readonly record: RunRecord,
     /** The PNG that was kept for a screenshot. */
     private readonly retained: (name: string) => Rgba,
   ) {
     super(model, program);
+    this.appliesRules = !isEarlier(record);
   }
 
   private get step(): StepRecord {
-    return this.steps[this.index] ?? this.reject("is missing");
+    return this.record.steps[this.index] ?? this.reject("is missing");
   }
 
   override beginStep(listener: StepListener): void {
@@ -82,15 +97,42 @@ export class RecordedDriver extends Driver {
 
   protected setSwitches(): void {}
 
+  protected findStuck(): TimedStuck | undefined {
+    const { stuck } = this.step;
+    return stuck?.frame === this.frame ? stuck : undefined;
+  }
+
+  private get strokes(): (Input & { keys: string[] })[] {
+    return (this.step.inputs ?? []).filter((input) => "keys" in input);
+  }
+
+  /** How long the program took to read the key depended on the machine. Only a replay can check that. */
+  pressUntilRead(keys: readonly string[], { hold, gap }: PressTimes): number | undefined {
+    const { keysDown, step } = this;
+    const [down, up] = this.strokes;
+    const { read, to } = step;
+    this.passTo(down?.frame ?? to);
+    this.strike([...keysDown, ...keys]);
+    this.passTo(up?.frame ?? to);
+    if (read === undefined) return undefined;
+    if (!down || !up || read <= down.frame || read > up.frame || up.frame < down.frame + hold)
+      this.reject(`cannot have had its key read at frame ${read}`);
+    this.holdKeys(keysDown);
+    // An error that comes later than the gap may belong to the look after the last step.
+    const late = this.events.find((event) => isFault(this.model, event));
+    this.passTo(Math.max(up.frame + gap, late?.frame ?? to));
+    return read;
+  }
+
   /** Which keys make the text, and when, depended on the machine. Only a replay can check them. */
   type(): void {
-    const held = this.keysDown;
-    const strokes = (this.step.inputs ?? []).filter((input): input is Input & { keys: string[] } => "keys" in input);
+    const { keysDown: held, strokes } = this;
     for (const { frame, keys } of strokes) {
       this.passTo(frame);
-      this.holdKeys(keys);
+      this.strike(keys);
     }
     this.passTo(this.step.to);
+    if (this.step.verdict === "report") this.requireNotEnded("before a key was typed");
     if (strokes.length === 0 || this.keysDown.join() !== held.join())
       this.reject("lacks some of the keys that it typed");
   }
@@ -207,15 +249,32 @@ export class RecordedDriver extends Driver {
     return view;
   }
 
-  /** A record has only the last view, so only a replay can check that no reappearance followed it. */
-  awaitView(accept: (view: View) => boolean, limit: number, reappearance?: Reappearance): View {
+  /** A record has only the last view, so only a replay can check that it had settled and that nothing reappeared. */
+  awaitScreen({ accepts, reappearance }: ScreenWait, limit: number): Reading & { unsettled?: true } {
+    const { unsettled, verdict, ownText = {} } = this.step;
     const frame = this.step.view?.frame ?? limit;
     this.passTo(Math.min(frame, limit + (reappearance?.frames ?? 0)));
     const view = this.view();
+    // An earlier release did not keep which text it had found to be the system's.
+    const wasRefused = !this.appliesRules && verdict === "unmet" && !reappearance && this.ending !== undefined;
+    const rows = view.rows().map((text, row) => {
+      const own = (wasRefused ? "" : (ownText[row] ?? text)).padEnd(text.length);
+      if (own.length > text.length || own.split("").some((each, at) => each !== " " && each !== text[at]))
+        this.reject(`has text in row ${row} that is not on its screen`);
+      return own;
+    });
+    const reading = { view, rows };
     const couldStop =
-      frame > limit ? frame === this.frame && reappearance!.isIn(view) : frame === limit || accept(view);
+      frame > limit
+        ? frame === this.frame && reappearance!.isIn(reading)
+        : frame === limit || (accepts(reading) && !unsettled);
     if (!couldStop) this.reject(`cannot have stopped watching the screen at frame ${frame}`);
-    return view;
+    return { ...reading, unsettled };
+  }
+
+  awaitStill(): void {
+    const frame = this.step.view?.frame ?? this.frame;
+    if (this.appliesRules) this.passTo(Math.min(frame, this.frame + MOST_FRAMES_TO_SETTLE));
   }
 
   awaitSerial(accept: (text: string) => boolean, limit: number): string {
@@ -229,9 +288,14 @@ export class RecordedDriver extends Driver {
     return this.serial;
   }
 
-  finish(): void {
+  /** Only a replay can check that no error was to come. */
+  finish(frames: number): ProgramEnd | undefined {
     const [event] = this.events;
-    if (event && isFault(this.model, event)) this.passTo(this.frame === 0 ? 1 : event.frame);
+    if (event && isFault(this.model, event)) this.passTo(event.frame);
+    const end = this.record.lookahead?.end;
+    if (end && (end.frame <= this.frame || end.frame > this.frame + frames))
+      this.reject(`cannot have looked ahead to frame ${end.frame}`);
+    return end;
   }
 
   awaitEvent(limit: number): void {

@@ -6,8 +6,10 @@ import { LIMITS } from "../base/limits.ts";
 import { listed } from "../base/text.ts";
 import { decode } from "../driver/block.ts";
 import { unreadable } from "../driver/location.ts";
-import { evaluateWith, newEnvironment, PEEK_BYTES, show, toCel, Unanswerable } from "./cel.ts";
-import { type Lookup, refuseMixedComparison, resolveTerm, type Scope, type Term } from "./terms.ts";
+import { evaluateWith, KINDS, newEnvironment, PEEK_BYTES, show, toCel, Unanswerable } from "./cel.ts";
+import { foregone } from "./foregone.ts";
+import { type Lookup, refuseMixedComparison, resolveTerm, type Scope, sortOf, type Term } from "./terms.ts";
+import { TimeLimit, UNBOUNDED_METHODS } from "./time-limit.ts";
 
 const summaryOf = (error: unknown): string => (error as { summary?: string }).summary ?? (error as Error).message;
 const isNode = (part: unknown): part is ASTNode => typeof part === "object" && part !== null && "op" in part;
@@ -47,11 +49,15 @@ class Expression {
   protected readonly terms = new Map<string, { readonly alias: string; readonly term: Term }>();
   protected readonly environment: Environment;
   protected readonly compiled: ParseResult;
+  protected readonly ast: ASTNode;
   protected peeks = false;
+  /** What each variable beside `in` must hold, or have as its elements. CEL would simply find no match. */
+  private readonly kindsSought = new Map<string, string>();
+  private timeLimit: TimeLimit | undefined;
 
   constructor(
     readonly source: string,
-    private readonly scope: Scope,
+    protected readonly scope: Scope,
     resultType: "bool" | "int",
   ) {
     this.environment = newEnvironment();
@@ -64,6 +70,8 @@ class Expression {
       this.peeks ||= node.op === "call" && Object.hasOwn(PEEK_BYTES, node.args[0]);
       if (!term) {
         refuseMixedComparison(node, scope);
+        if (node.op === "in") this.noteKindSought(node.args);
+        if (node.op === "rcall" && UNBOUNDED_METHODS.includes(node.args[0])) this.timeLimit = new TimeLimit();
         for (const child of childrenOf(node)) rewrite(child, depth + 1);
         return;
       }
@@ -78,7 +86,8 @@ class Expression {
     };
 
     try {
-      rewrite(parse(source).ast, 0);
+      this.ast = parse(source).ast;
+      rewrite(this.ast, 0);
       this.compiled = this.environment.parse(rewritten + source.slice(copied));
       const { error, type } = this.compiled.check();
       if (error) throw error;
@@ -93,6 +102,13 @@ class Expression {
       const hint = unknown ? `. ${this.namesInPlaceOf(unknown, scope)}` : syntaxHint(source);
       throw new InputError(`in \`${source}\`: ${summary}${hint}`);
     }
+  }
+
+  private noteKindSought([sought, list]: readonly [ASTNode, ASTNode]): void {
+    const sides = [sought, ...(list.op === "list" ? list.args : [list])];
+    const kind = sides.map((side) => sortOf(side, this.scope)).find(Boolean);
+    for (const side of kind ? sides : [])
+      if (resolveTerm(side, this.scope)?.kind === "variable") this.kindsSought.set(serialize(side), kind!);
   }
 
   protected namesInPlaceOf(unknown: string, { fields, samples, params }: Scope): string {
@@ -113,6 +129,9 @@ class Expression {
       const get = (): unknown => {
         const value = term.kind === "param" ? term.value : lookup(term);
         if (value === undefined) throw new Unanswerable(`${text} does not exist`, true);
+        const sought = this.kindsSought.get(text);
+        const kind = typeof [value].flat(4)[0] === "string" ? KINDS.string : KINDS.int;
+        if (sought && sought !== kind) throw new Unanswerable(`it compares ${kind} with ${sought}`);
         const converted = toCel(value);
         seen?.set(text, converted);
         return converted;
@@ -130,7 +149,8 @@ class Expression {
       return number;
     };
     try {
-      return evaluateWith(expression, context, peek);
+      const work = (): unknown => evaluateWith(expression, context, peek);
+      return this.timeLimit ? this.timeLimit.run(work) : work();
     } catch (error) {
       throw error instanceof InputError || error instanceof Unanswerable ? error : new Unanswerable(summaryOf(error));
     }
@@ -185,6 +205,16 @@ export class Condition extends Expression {
 
   get readsGuest(): boolean {
     return this.peeks || [...this.terms.values()].some(({ term }) => term.kind !== "param");
+  }
+
+  get isForegone(): boolean {
+    return foregone(this.ast, this.scope) === true;
+  }
+
+  /** A named sample, a symbol's address and the time of the last routine stay as they are while frames pass. */
+  get changesWithTime(): boolean {
+    const changes = ({ term }: { term: Term }): boolean => ["variable", "register", "reading"].includes(term.kind);
+    return this.peeks || this.readsLatestObservation || [...this.terms.values()].some(changes);
   }
 
   get readsVariables(): boolean {

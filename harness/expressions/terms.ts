@@ -27,6 +27,7 @@ export interface Scope {
   readonly model: Model;
   readonly params: Params;
   readonly fields: readonly string[];
+  readonly fieldRanges?: Readonly<Record<string, readonly [least: number, most: number]>>;
   readonly samples: readonly string[];
   /** Whether a step has been timed. */
   readonly timed?: boolean;
@@ -75,7 +76,7 @@ export function resolveTerm(node: ASTNode, scope: Scope): Term | undefined {
 const SORTS: Readonly<Record<string, string>> = { string: KINDS.string, boolean: KINDS.bool };
 
 /** What one side of a comparison is, if that is plain before it is worked out. */
-function sortOf(side: ASTNode, scope: Scope): string | undefined {
+export function sortOf(side: ASTNode, scope: Scope): string | undefined {
   const term = side.op === "value" ? ({ kind: "param", value: side.args } as const) : resolveTerm(side, scope);
   if (!term) return undefined;
   if (term.kind === "param") return SORTS[typeof term.value] ?? KINDS.int;
@@ -86,7 +87,9 @@ function sortOf(side: ASTNode, scope: Scope): string | undefined {
 
 /** Saves running a case to find that it compares two kinds of value. */
 export function refuseMixedComparison(node: ASTNode, scope: Scope): void {
-  if (node.op !== "==" && node.op !== "!=") return;
-  const [left, right] = node.args.map((side) => sortOf(side, scope));
-  if (left && right && left !== right) throw new InputError(`it compares ${left} with ${right}`);
+  if (node.op !== "==" && node.op !== "!=" && node.op !== "in") return;
+  const [left, right] = node.args;
+  const others = node.op === "in" && right.op === "list" ? right.args : [right];
+  const [one, other] = new Set([left, ...others].flatMap((side) => sortOf(side, scope) ?? []));
+  if (other) throw new InputError(`it compares ${one} with ${other}`);
 }

@@ -2,8 +2,8 @@
 
 import { stringify } from "yaml";
 import type { Model } from "../../machines/machine.ts";
+import { ENDING_STEPS } from "../driver/events.ts";
 import { DEFAULT_WITHIN } from "../judge/script.ts";
-import { ENDING_STEPS } from "../steps/shared/endings.ts";
 import type { Survey } from "./survey.ts";
 
 /** The step that a control names. */

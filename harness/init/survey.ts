@@ -3,6 +3,7 @@
 import { pixelHash } from "../base/pictures.ts";
 import type { Driver } from "../driver/driver.ts";
 import type { TimedEvent } from "../driver/facts.ts";
+import type { LiveDriver } from "../driver/live-driver.ts";
 import { isShown } from "../driver/words.ts";
 
 const FRAMES_BETWEEN_LOOKS = 25;
@@ -11,15 +12,10 @@ const SETTLING_FRAMES = 100;
 /** Long enough for a disk to boot. */
 const MOST_FRAMES = 3000;
 const MOST_PHRASES = 3;
-/** As in `0/1`. */
-const SHORTEST_REPORT = 3;
 
 /** Plain words and numbers, up to a gap or a graphic. A number keeps its sign and its point. */
 const WORD = "(?:-?\\.?\\d|[A-Za-z])[A-Za-z\\d,.:=!?'-]*";
 const PHRASE = new RegExp(`${WORD}(?: ${WORD}){0,7}`, "g");
-
-/** What a Spectrum's ROM prints for each file on a tape. It stays there unless the program clears it. */
-const LOADER_MESSAGE = /^(Program|Bytes|Number array|Character array):( .{0,10}|$)/;
 
 export interface Survey {
   /** What was on the screen together, the likeliest to stay there first. */
@@ -33,15 +29,10 @@ function endingOf({ programState: state }: Driver): TimedEvent | undefined {
   return state.kind === "crashed" ? state.crash : state.kind === "ended" ? state.report : undefined;
 }
 
-/** The machine prints its own report, which a `report` step checks better. */
-function phrasesOn(driver: Driver): string[] {
-  const view = driver.view();
-  const report = driver.ending && driver.model.endings.describe(driver.ending);
-  const rows = view.text().filter((row) => row.length < SHORTEST_REPORT || !report?.startsWith(row));
+function phrasesOn(driver: LiveDriver): string[] {
+  const { rows } = driver.reading();
   // Part of a number that runs on to the next row would not count as shown.
-  return rows
-    .flatMap((row) => row.replace(LOADER_MESSAGE, "").match(PHRASE) ?? [])
-    .filter((phrase) => isShown(driver, view, phrase));
+  return rows.flatMap((row) => row.match(PHRASE) ?? []).filter((phrase) => isShown(rows, phrase));
 }
 
 /** Any ending is something to check, an error included. */
@@ -51,7 +42,7 @@ function runOn(driver: Driver, frames: number): void {
 }
 
 /** `idle` has a program that does nothing, and so shows which words are the system's and not the program's. */
-export function survey(driver: Driver, idle: Driver | undefined): Survey {
+export function survey(driver: LiveDriver, idle: LiveDriver | undefined): Survey {
   const systemWords = new Set(idle && phrasesOn(idle));
   // A window can cover a part of one.
   const isOwn = (phrase: string): boolean => ![...systemWords].some((words) => words.includes(phrase));

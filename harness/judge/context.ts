@@ -35,8 +35,14 @@ export interface RunListener {
 /** What earlier steps leave for later ones. */
 export interface Learnt {
   samples: ReadonlyMap<string, { readonly frame: number; readonly fields: Fields }>;
-  /** The fields of the latest observation. */
+  /** The fields of the latest observation, and whether there has been input since it. */
   latest?: Fields;
+  latestIsStale?: boolean;
+  /** Whether the last step that took time was a `wait`. */
+  afterWait?: boolean;
+  /** Whether a routine has had the CPU, and whether the program has had any time of its own. */
+  ranRoutine?: boolean;
+  ranProgram?: boolean;
   inputs: Input[];
   /** The screens that steps have looked at. */
   views: readonly View[];
@@ -82,6 +88,9 @@ export class RunContext {
         this.learnt.inputs.push(input);
         entry.inputs ??= [];
         entry.inputs.push(input);
+      },
+      stuck(stuck) {
+        entry.stuck ??= stuck;
       },
       event: (event) => {
         entry.events ??= [];
@@ -129,9 +138,10 @@ export class RunContext {
   }
 
   /** An observation whose fields become the latest. */
-  observeFields(limit: number): { observation: Observation; sample: Sample } {
+  observeFields(limit: number, fresh = !this.setting.once): { observation: Observation; sample: Sample } {
     const observer = this.setting.observer!;
-    const { observation, sample, bytes } = this.observe({ observer, fresh: !this.setting.once }, limit);
+    const { observation, sample, bytes } = this.observe({ observer, fresh }, limit);
+    this.learnt.latestIsStale = false;
     sample.fields = decodeFields(observer, bytes);
     this.learnt.latest = sample.fields;
     return { observation, sample };

@@ -5,7 +5,7 @@ import type { Ability } from "../driver/abilities.ts";
 import { abilityOf } from "../driver/abilities.ts";
 import type { RunContext, Step } from "./context.ts";
 import type { Planner } from "./planner.ts";
-import type { Traits } from "./script.ts";
+import type { Setting, Traits } from "./script.ts";
 
 export interface StepDefinition<Written = unknown, Options extends object = object> {
   /** For the manual and for editors. It may have Markdown's links. */
@@ -20,7 +20,7 @@ export interface StepDefinition<Written = unknown, Options extends object = obje
   readonly fromFirstInstruction?: boolean;
   /** Checks what was written, and fills in the defaults. Evidence keeps the result, with the step's key as its `do`. */
   plan(written: Written, planner: Planner): Options;
-  traits(options: Options): Traits;
+  traits(options: Options, setting: Setting): Traits;
   /** Throws a Failure if the step does not hold. */
   run(context: RunContext, options: Options): void;
 }
@@ -33,13 +33,14 @@ export const defineStep = <Written, Options extends object>(
 export function planStep(kind: string, definition: StepDefinition, written: unknown, planner: Planner): Step {
   for (const ability of definition.needs ?? []) abilityOf(planner.model, ability);
   const options = definition.plan(written, planner);
-  const traits = definition.traits(options);
-  const { oracles, programChecks } = planner.endStep(traits);
+  const traits = definition.traits(options, planner.setting);
+  const { oracles, symbols, programChecks } = planner.endStep(traits);
   return {
     kind,
     action: { do: kind, ...options },
     traits,
     oracles,
+    symbols,
     checkProgram(program) {
       for (const check of programChecks) check(program);
     },

@@ -4,8 +4,10 @@
  */
 
 import type { Rgba } from "../base/pictures.ts";
-import type { Driver, TimedReport } from "../driver/driver.ts";
+import { counted } from "../base/text.ts";
+import type { Driver, ProgramEnd, TimedReport } from "../driver/driver.ts";
 import { Failure } from "../driver/failure.ts";
+import { rule } from "../driver/rules.ts";
 import { type ExpectedPictures, RunContext, type RunListener, type Step, type StepEntry } from "./context.ts";
 import type { Oracles } from "./oracle.ts";
 import type { Setting } from "./script.ts";
@@ -20,12 +22,49 @@ export interface Judgement {
   readonly failure?: Failure;
   /** The guest's last report. */
   readonly ending?: TimedReport;
+  /** How the program would have ended in the frames after the last step. */
+  readonly laterEnd?: ProgramEnd;
+  /** How it had ended, with no step expecting that, when the step that a control names began. */
+  readonly earlyEnd?: ProgramEnd;
   /** How much of the serial port's text the steps hold. */
   readonly serialKept: number;
 }
 
-/** Stops at the first failure. `afterLast` is done as a part of the last step. */
-export function runSteps(context: RunContext, steps: readonly Step[], afterLast?: () => void): Judgement {
+/** Rule 3. A file of routines has no program to go on with, so a run of nothing but routines looks no further. */
+export function lookPastEnd({ driver, setting, learnt }: RunContext): ProgramEnd | undefined {
+  const lastFrame = driver.frame;
+  try {
+    return driver.finish(learnt.ranRoutine && !learnt.ranProgram ? 0 : setting.lookahead);
+  } catch (error) {
+    if (!(error instanceof Failure)) throw error;
+    const advice = `If that is meant, expect it with a step, or set \`lookahead\` to less than ${driver.frame - lastFrame}.`;
+    throw error.withDetails([
+      `This came ${counted(driver.frame - lastFrame, "frame")} after the last step.`,
+      rule(3, advice),
+    ]);
+  }
+}
+
+function runStep(context: RunContext, step: Step): void {
+  const { driver, learnt } = context;
+  const { traits } = step;
+  if (traits.needsLiveProgram) driver.requireAlive("before this step");
+  // A step that observes after its own input, as a press with `until` does, makes the fields current again.
+  if (traits.givesInput || traits.writes) learnt.latestIsStale = true;
+  if (traits.onlyWaits || !traits.instant) learnt.afterWait = traits.onlyWaits;
+  if (traits.borrowsCpu) learnt.ranRoutine = true;
+  else if (!traits.instant) learnt.ranProgram = true;
+  step.run(context);
+}
+
+/** Done as parts of the step with that index: one before it, and one after it has held. */
+interface Hooks {
+  before?(index: number): void;
+  after?(index: number): void;
+}
+
+/** Stops at the first failure. */
+export function runSteps(context: RunContext, steps: readonly Step[], hooks: Hooks = {}): Judgement {
   const { driver, learnt } = context;
   const entries: StepEntry[] = [];
   let failure: Failure | undefined;
@@ -34,8 +73,9 @@ export function runSteps(context: RunContext, steps: readonly Step[], afterLast?
     const { entry } = context;
     entries.push(entry);
     try {
-      step.run(context);
-      if (index === steps.length - 1) afterLast?.();
+      hooks.before?.(index);
+      runStep(context, step);
+      hooks.after?.(index);
     } catch (error) {
       if (!(error instanceof Failure)) throw error;
       failure = context.endings.underlying(error);
@@ -52,12 +92,21 @@ export function runSteps(context: RunContext, steps: readonly Step[], afterLast?
 
 /** A whole run, from frame 0. */
 export function judge(
-  script: Setting & { readonly steps: readonly Step[] },
+  script: Setting & { readonly steps: readonly Step[]; readonly fails?: { readonly step?: number } },
   driver: Driver,
   oracles: Oracles,
   expectedPicture: ExpectedPictures,
   listener?: RunListener,
 ): Judgement {
   const context = new RunContext(script, driver, oracles, expectedPicture, listener);
-  return runSteps(context, script.steps, () => driver.finish());
+  const ends: { earlyEnd?: ProgramEnd; laterEnd?: ProgramEnd } = {};
+  const judgement = runSteps(context, script.steps, {
+    before(index) {
+      if (index === script.fails?.step) ends.earlyEnd = driver.unexpectedEnd();
+    },
+    after(index) {
+      if (index === script.steps.length - 1) ends.laterEnd = lookPastEnd(context);
+    },
+  });
+  return { ...judgement, ...ends };
 }

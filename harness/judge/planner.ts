@@ -3,7 +3,9 @@
 import { InputError, type Model, type Program } from "../../machines/machine.ts";
 import { pastFrameLimit } from "../base/limits.ts";
 import { parseInteger } from "../base/numbers.ts";
+import { rangeOf } from "../driver/block.ts";
 import type { Location } from "../driver/location.ts";
+import { rule } from "../driver/rules.ts";
 import { Condition, Constant } from "../expressions/expression.ts";
 import type { Scope } from "../expressions/terms.ts";
 import { requireSymbol } from "../program/symbol-file.ts";
@@ -24,7 +26,6 @@ export interface History {
   /** In lower case, since they become the names of files. */
   readonly screenshots: readonly string[];
   readonly keysDown: readonly string[];
-  readonly observed: boolean;
   readonly timed: boolean;
   /** Whether any has given input or written to the guest. */
   readonly acted: boolean;
@@ -40,13 +41,13 @@ export class Planner {
     samples: [],
     screenshots: [],
     keysDown: [],
-    observed: false,
     timed: false,
     acted: false,
     expectedEnding: false,
     waited: 0,
   };
   private oracles: string[] = [];
+  private symbols: string[] = [];
   private programChecks: ProgramCheck[] = [];
 
   constructor(
@@ -61,7 +62,8 @@ export class Planner {
   get scope(): Scope {
     const { model, params, observer } = this.setting;
     const { samples, timed } = this.history;
-    return { model, params, fields: observer?.fields.map(({ name }) => name) ?? [], samples, timed };
+    const fieldRanges = Object.fromEntries(observer?.fields.map((field) => [field.name, rangeOf(field)]) ?? []);
+    return { model, params, fields: Object.keys(fieldRanges), fieldRanges, samples, timed };
   }
 
   note(change: Partial<History>): void {
@@ -69,7 +71,7 @@ export class Planner {
   }
 
   /** Gives what the step in hand has asked for. */
-  endStep(traits: Traits): { oracles: string[]; programChecks: ProgramCheck[] } {
+  endStep(traits: Traits): { oracles: string[]; symbols: string[]; programChecks: ProgramCheck[] } {
     const { history } = this;
     this.note({
       timed: history.timed || traits.timed === true,
@@ -77,7 +79,11 @@ export class Planner {
       expectedEnding: history.expectedEnding || traits.expects !== undefined,
       waited: history.waited + (traits.onlyWaits ? traits.leastFrames! : 0),
     });
-    return { oracles: this.oracles.splice(0), programChecks: this.programChecks.splice(0) };
+    return {
+      oracles: this.oracles.splice(0),
+      symbols: this.symbols.splice(0),
+      programChecks: this.programChecks.splice(0),
+    };
   }
 
   /** `check` is made once the program is built, before any frame runs. */
@@ -87,20 +93,23 @@ export class Planner {
 
   /** Has the program checked for the symbol or the bank that `at` names. */
   place<At extends Location | undefined>(at: At): At {
+    if (typeof at === "object" && "symbol" in at) this.symbols.push(at.symbol);
     this.onceBuilt((program) => requirePlace(program, at));
     return at;
   }
 
-  /** `observes` is set where the step waits for observations of its own. */
-  condition(source: string, observes: boolean): Condition {
+  /** `overTime` is set where the step asks again and again. */
+  condition(source: string, overTime: boolean): Condition {
     const condition = new Condition(source, this.scope);
     if (!condition.readsGuest) throw new InputError(`\`${source}\` reads nothing from the guest, so it checks nothing`);
-    if (observes && watchesObserver(this.setting, condition)) this.note({ observed: true });
-    if (condition.readsLatestObservation && !this.history.observed) {
+    if (condition.isForegone)
       throw new InputError(
-        `\`${source}\` reads the latest observation, but no sample, until or always comes before it`,
+        `\`${source}\` is true whatever the program does. ${rule(4, "Compare it with a value that it could miss")}`,
       );
-    }
+    if (overTime && !condition.changesWithTime)
+      throw new InputError(
+        `nothing in \`${source}\` can change during this step. ${rule(4, "Check it once, with `expect`")}`,
+      );
     for (const symbol of condition.symbols) this.place({ symbol });
     if (condition.readsVariables) this.onceBuilt(requireVariables);
     return condition;

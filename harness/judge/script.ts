@@ -23,6 +23,10 @@ export interface Traits {
   readonly checks?: boolean;
   /** It presses a key, moves the mouse or runs a routine, so an ending from before it is not its doing. */
   readonly givesInput?: boolean;
+  /** It fails if the program has ended or is stuck, since it gives input or claims something over time. */
+  readonly needsLiveProgram?: boolean;
+  /** It runs a routine, and gives the program no time of its own. */
+  readonly borrowsCpu?: boolean;
   /** It changes the guest in some other way. */
   readonly writes?: boolean;
   /** No frame passes during it. */
@@ -48,8 +52,9 @@ export interface PlannedStep<Context> {
   readonly kind: string;
   readonly action: Action;
   readonly traits: Traits;
-  /** The exports of the oracle module that it calls. */
+  /** The exports of the oracle module that it calls, and the symbols that it names. */
   readonly oracles: readonly string[];
+  readonly symbols: readonly string[];
   /** Throws an InputError if the built program lacks something that the step names. */
   checkProgram(program: Program): void;
   run(context: Context): void;
@@ -99,7 +104,11 @@ export interface Setting {
   /** Whether the guest writes its observer only once, so that its marker must not be cleared. */
   readonly once: boolean;
   readonly table?: Table;
+  /** The frames after the last step in which an error or a crash still fails the run. */
+  readonly lookahead: number;
 }
+
+export const DEFAULT_LOOKAHEAD = 250;
 
 /** How long any wait lasts, in frames, unless it says otherwise. */
 export const DEFAULT_WITHIN = 1000;

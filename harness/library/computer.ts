@@ -16,8 +16,9 @@ import type { DriverSnapshot, LiveDriver } from "../driver/live-driver.ts";
 import { placeText, unreadable } from "../driver/location.ts";
 import { isShown } from "../driver/words.ts";
 import type { Learnt, RunContext, Step } from "../judge/context.ts";
-import { runSteps } from "../judge/judge.ts";
+import { lookPastEnd, runSteps } from "../judge/judge.ts";
 import { type History, type Planner, requirePlace } from "../judge/planner.ts";
+import type { Traits } from "../judge/script.ts";
 import { DEFAULT_WITHIN } from "../judge/script.ts";
 import { checkWords } from "../steps/screen.ts";
 import { definitions, planWritten, stepSchema } from "../steps/written.ts";
@@ -187,9 +188,9 @@ export class ComputerCore {
     return png;
   }
 
-  /** Does what a case does after its last step. */
+  /** Looks ahead for an error or a crash, as a case does after its last step. If there is none, no time passes. */
   finish(): this {
-    return this.act(() => this.driver.finish());
+    return this.act(() => lookPastEnd(this.context), { instant: true });
   }
 
   peek(address: number): number {
@@ -240,7 +241,7 @@ export class ComputerCore {
     const { row } = known(options, "row");
     if (row !== undefined) requireWhole("the row", row, 0, Number.MAX_SAFE_INTEGER);
     checkWords(driver.model, [requireText("the words", words)], row);
-    return isShown(driver, driver.view(), words, row);
+    return isShown(driver.reading().rows, words, row);
   }
 
   /** The last frame's pixels, border included. */
@@ -281,8 +282,8 @@ export class ComputerCore {
   }
 
   /** Does `run` as a step of its own, which an error or a crash fails. */
-  private act(run: () => void): this {
-    return this.run([{ kind: "", action: { do: "" }, traits: {}, oracles: [], checkProgram() {}, run }]);
+  private act(run: () => void, traits: Traits = {}): this {
+    return this.run([{ kind: "", action: { do: "" }, traits, oracles: [], symbols: [], checkProgram() {}, run }]);
   }
 
   private run(steps: readonly Step[]): this {

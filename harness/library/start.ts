@@ -8,6 +8,7 @@ import { RunContext } from "../judge/context.ts";
 import { Oracles } from "../judge/oracle.ts";
 import { Planner, requirePlace } from "../judge/planner.ts";
 import type { Setting } from "../judge/script.ts";
+import { DEFAULT_LOOKAHEAD } from "../judge/script.ts";
 import { programFileOf, type Source } from "../program/files.ts";
 import { fittedModel } from "../program/machine-choice.ts";
 import { withSymbols } from "../program/symbol-file.ts";
@@ -31,16 +32,18 @@ export interface StartOptions {
   readonly params?: Readonly<Record<string, number | string | boolean>>;
   readonly observer?: object;
   readonly table?: object;
+  readonly lookahead?: number | string;
 }
 
-async function settingOf(model: Model, { params, observer, table }: StartOptions): Promise<Setting> {
-  if (!(params ?? observer ?? table)) return { model, params: {}, once: false };
-  return (await import("../case/load.ts")).loadSetting({ params, observer, table }, model);
+async function settingOf(model: Model, { params, observer, table, lookahead }: StartOptions): Promise<Setting> {
+  if ((params ?? observer ?? table ?? lookahead) === undefined)
+    return { model, params: {}, once: false, lookahead: DEFAULT_LOOKAHEAD };
+  return (await import("../case/load.ts")).loadSetting({ params, observer, table, lookahead }, model);
 }
 
 /** Builds, loads and starts a program. The computer stands at frame 0. */
 export async function start(program: Source | readonly Source[], options: StartOptions = {}): Promise<Computer> {
-  const caseKeys = ["oracle", "params", "observer", "table"] as const;
+  const caseKeys = ["oracle", "params", "observer", "table", "lookahead"] as const;
   known(options, "machine", "load", "firmware", "symbols", "fromFirstInstruction", ...caseKeys);
   const sources = [program].flat();
   if (sources[0] === undefined) throw new InputError("a program needs at least one file.");

@@ -3,7 +3,7 @@
 import type { Program } from "../../machines/machine.ts";
 import type { LineCount } from "../../machines/outline.ts";
 import { sha256 } from "../base/files.ts";
-import { type Plan, runLabel } from "../case/plan.ts";
+import { type Plan, runLabel, symbolsOf } from "../case/plan.ts";
 import { type Emulator, LiveDriver, ownEmulator } from "../driver/live-driver.ts";
 import { provenanceOf } from "../evidence/provenance.ts";
 import { lineInventory, type RunFacts } from "../evidence/record.ts";
@@ -58,7 +58,7 @@ export function execute(
   const coverage = endTrace && countsOnDisk(listingsOnDisk(model, plan.files()), plan.files(), endTrace());
   const runFacts = {
     firmwareSha256: sha256(firmware),
-    provenance: provenanceOf(program),
+    provenance: provenanceOf(program, symbolsOf(plan)),
     configuration: program.configuration,
     found,
     lastView: driver.view(),

@@ -9,11 +9,12 @@ import { readFirmware } from "../base/firmware/store.ts";
 import { fromHex } from "../base/hex.ts";
 import { describeDifference, type Rgba } from "../base/pictures.ts";
 import { readPng } from "../base/png.ts";
-import { type Case, type Plan, runLabel } from "../case/plan.ts";
+import { type Case, type Plan, runLabel, symbolsOf } from "../case/plan.ts";
 import type { Fields } from "../driver/block.ts";
+import { earlierAction, isEarlier, withoutLaterFacts } from "../evidence/earlier-release.ts";
 import { filesIn, readableFolder, runsFolder } from "../evidence/folders.ts";
 import type { RunRecord } from "../evidence/format.ts";
-import { acceptedProvenance, type Provenance } from "../evidence/provenance.ts";
+import { acceptedProvenance, type Provenance, provenanceOf } from "../evidence/provenance.ts";
 import {
   composeRecord,
   firstDifference,
@@ -30,6 +31,7 @@ import { judge } from "../judge/judge.ts";
 import type { Oracles } from "../judge/oracle.ts";
 import type { Action } from "../judge/script.ts";
 import { type Examined, eachRun } from "./each-run.ts";
+import type { Execution } from "./execute.ts";
 import { execute, oraclesFor } from "./execute.ts";
 import { resultOf, unjudged } from "./findings.ts";
 import type { JobServices, Options } from "./options.ts";
@@ -47,23 +49,26 @@ function requireSame(stored: unknown, derived: unknown, source: string, advice =
 function requireSameRecord(stored: RunRecord, derived: RunRecord, source: string): void {
   const { name, version, sha256 = "the hash of its binary" } = stored.emulator;
   const build = derived.emulator.adapter ? { name, version, sha256 } : { version };
-  requireSame(stored, { ...derived, emulator: { ...derived.emulator, ...build } }, source);
+  const comparable = isEarlier(stored) ? withoutLaterFacts(derived) : derived;
+  requireSame(stored, { ...comparable, emulator: { ...derived.emulator, ...build } }, source);
 }
 
 /** Comes before judging, so that an edited program or case is named as the cause. */
 function requireSameQuestion(stored: RunRecord, plan: Plan, program: Program, provenance: Provenance): void {
   const built = program.lines ? lineInventory(program.lines) : stored.program.found;
+  const now = { ...stored, program: { ...provenance, found: built } };
   requireSame(
     { program: stored.program },
-    { program: { ...provenance, found: built } },
+    { program: (isEarlier(stored) ? withoutLaterFacts(now) : now).program },
     "the program now builds to",
     STALE,
   );
-  const actions = (steps: readonly { action: unknown }[]): unknown => plain(steps.map(({ action }) => ({ action })));
+  const actions = (steps: readonly { action: Record<string, unknown> }[]): unknown =>
+    plain(steps.map(({ action }) => ({ action: isEarlier(stored) ? earlierAction(action) : action })));
   const reached = plan.fails ? plan.steps.slice(0, stored.steps.length) : plan.steps;
   requireSame(
-    { setting: stored.setting, steps: actions(stored.steps) },
-    { setting: settingOf(plan), steps: actions(reached) },
+    { setting: stored.setting, steps: actions(stored.steps), lookahead: stored.lookahead?.frames ?? plan.lookahead },
+    { setting: settingOf(plan), steps: actions(reached), lookahead: plan.lookahead },
     "the case now has",
     STALE,
   );
@@ -118,6 +123,21 @@ function requireSound(result: RunResult, source: string): void {
   );
 }
 
+function requireSameReplay(stored: RunRecord, theCase: Case, plan: Plan, program: Program, replayed: Execution): void {
+  const { judgement, runFacts } = replayed;
+  try {
+    requireSound(resultOf(theCase, plan, program, judgement, []), "on replay");
+    const derived = composeRecord(plan, judgement, { ...runFacts, provenance: stored.program });
+    requireSameRecord(stored, derived, "the replay gives");
+  } catch (error) {
+    if (!(error instanceof InputError) || !isEarlier(stored)) throw error;
+    throw new InputError(
+      `${error.message}. The record is from an earlier release, ${stored.emulator.adapter ? "" : `${stored.emulator.version}, `}` +
+        "which ran cases by other rules. It still verifies without --replay, and `peekproof test --update` renews it",
+    );
+  }
+}
+
 export function verifyCase(
   theCase: Case,
   options: Options,
@@ -142,10 +162,14 @@ export function verifyCase(
     const label = runLabel(plan);
     if (!files.includes(`${label}/${RECORD_FILE}`)) throw new InputError(`this run has no record. ${STALE}`);
     const stored = readRecord(join(folder, label, RECORD_FILE));
-    const provenance = acceptedProvenance(stored.program, program, options.replay === true);
+    const provenance = acceptedProvenance(
+      stored.program,
+      provenanceOf(program, symbolsOf(plan)),
+      options.replay === true,
+    );
     requireSameQuestion(stored, plan, program, provenance);
     const retained = (name: string): Rgba => readPng(join(folder, label, `${name}.png`));
-    const driver = new RecordedDriver(plan.model, program, stored.steps, retained);
+    const driver = new RecordedDriver(plan.model, program, stored, retained);
     const recorder = options.timeline ? new TimelineRecorder(plan, "record") : undefined;
     const judgement = judge(plan, driver, oracles, pictures, recorder);
     requireSound(resultOf(theCase, plan, program, judgement, []), "judged again");
@@ -179,15 +203,7 @@ export function verifyCase(
     const replayed = options.replay ? execute(plan, program, pictures, options, services) : undefined;
     try {
       const { stored, ...examined } = rejudge(plan, program, oracles, pictures);
-      if (replayed) {
-        const { judgement, runFacts } = replayed;
-        requireSound(resultOf(theCase, plan, program, judgement, []), "on replay");
-        requireSameRecord(
-          stored,
-          composeRecord(plan, judgement, { ...runFacts, provenance: stored.program }),
-          "the replay gives",
-        );
-      }
+      if (replayed) requireSameReplay(stored, theCase, plan, program, replayed);
       return examined;
     } catch (error) {
       if (!isUsersError(error)) throw error;

@@ -10,6 +10,6 @@ export const down = defineStep({
     planner.note({ keysDown: [...new Set([...planner.history.keysDown, ...keys])] });
     return { keys };
   },
-  traits: () => ({ givesInput: true, instant: true, remote: ["keys"] }),
+  traits: () => ({ givesInput: true, needsLiveProgram: true, instant: true, remote: ["keys"] }),
   run: ({ driver }, { keys }) => driver.holdKeys([...driver.keysDown, ...keys]),
 });

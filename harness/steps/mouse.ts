@@ -13,7 +13,7 @@ export const mouse = defineStep({
     if (right === 0 && down === 0) throw new InputError("the mouse must move `right` or `down`, or back if negative");
     return { right, down };
   },
-  traits: () => ({ givesInput: true, instant: true }),
+  traits: () => ({ givesInput: true, needsLiveProgram: true, instant: true }),
   run({ driver }, { right, down }) {
     driver.moveMouse(right, down);
     driver.noteInput({ frame: driver.frame, right, down });

@@ -1,18 +1,33 @@
 import { InputError } from "../../machines/machine.ts";
 import { duration, keys, shorthand, text } from "../base/schema.ts";
+import { Failure } from "../driver/failure.ts";
+import { rule } from "../driver/rules.ts";
 import type { Condition } from "../expressions/expression.ts";
+import type { RunContext } from "../judge/context.ts";
 import { defineStep } from "../judge/define-step.ts";
+import { DEFAULT_WITHIN } from "../judge/script.ts";
 import { awaitCondition } from "./shared/conditions.ts";
 
 type Press = { readonly keys: readonly string[]; readonly gap: number } & (
-  | { readonly hold: number }
+  | { readonly hold: number; readonly untilRead?: true; readonly exactGap?: true }
   | { readonly do: "hold"; readonly that: Condition; readonly within: number }
 );
 
+/** Rule 2. */
+function pressUntilRead({ driver, entry }: RunContext, options: Extract<Press, { hold: number }>): void {
+  const { keys, hold, gap, exactGap } = options;
+  entry.read = driver.pressUntilRead(keys, { hold, gap, awaitsRelease: !exactGap, within: DEFAULT_WITHIN });
+  if (entry.read !== undefined) return;
+  driver.requireAlive("before it read the key");
+  throw new Failure("timeout", `the program did not read ${keys.join("+")} in ${driver.frame - entry.from} frames`, {
+    details: [rule(2, `To test that the key is ignored, write \`press: { key: ${keys.join("+")}, hold: ${hold} }\`.`)],
+  });
+}
+
 export const press = defineStep({
   description:
-    "Presses and releases a key or chord. With `until`, holds it until an expression is true, which is not at all if " +
-    "it is true already",
+    "Presses a key or chord until the program has read it, and releases it. A `hold` is exact, and asks for no read. " +
+    "With `until`, the key is held until an expression is true, which is not at all if it is true already",
   forms: ["T", "{ key, hold, gap, until, within }"],
   schema: shorthand(
     "key",
@@ -31,16 +46,20 @@ export const press = defineStep({
       throw new InputError(`${key} is already down`);
     if (until ? hold : within) throw new InputError("a press has either `hold`, or `until` with its `within`");
     if (until) return { do: "hold", ...common, that: planner.condition(until, true), within: planner.within(within) };
-    return { ...common, hold: hold ? planner.frames(hold, 1) : keyboard.hold };
+    if (hold) return { ...common, hold: planner.frames(hold, 1) };
+    return { ...common, hold: keyboard.hold, untilRead: true, exactGap: gap ? true : undefined };
   },
   traits: (options) => ({
     givesInput: true,
+    needsLiveProgram: true,
     checks: "that" in options,
     leastFrames: "hold" in options ? options.hold + options.gap : 0,
     remote: ["keys"],
   }),
   run(context, options) {
     const { driver } = context;
+    if ("hold" in options && options.untilRead && driver.model.keyReads && driver.appliesRules)
+      return pressUntilRead(context, options);
     driver.withKeys(options.keys, () =>
       "hold" in options ? driver.wait(options.hold) : awaitCondition(context, options.that, 0, options.within),
     );

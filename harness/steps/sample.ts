@@ -12,7 +12,7 @@ export const sample = defineStep({
     if (samples.includes(name)) throw new InputError(`there is already a sample named "${name}"`);
     if (["vars", "regs", "params"].includes(name))
       throw new InputError(`expressions use the name "${name}", so a sample cannot`);
-    planner.note({ samples: [...samples, name], observed: true });
+    planner.note({ samples: [...samples, name] });
     return { name, within: planner.within(within) };
   },
   traits: ({ name }) => ({ name, remote: [] }),

@@ -1,32 +1,15 @@
 import { InputError, type Model } from "../../machines/machine.ts";
 import { duration, integer, keys, shorthand, text } from "../base/schema.ts";
+import type { Reading } from "../driver/driver.ts";
+import { ENDING_STEPS } from "../driver/events.ts";
 import { Failure } from "../driver/failure.ts";
-import { isStrayListing } from "../driver/system-text.ts";
-import type { View } from "../driver/view.ts";
-import { hasWords, isShown } from "../driver/words.ts";
-import type { RunContext } from "../judge/context.ts";
+import { rule } from "../driver/rules.ts";
+import { hasWords, isBeingPrinted, isShown } from "../driver/words.ts";
 import { defineStep } from "../judge/define-step.ts";
+import { ambiguous, areLegible, mayBeOverdrawn } from "./screen/absence.ts";
 
 /** In frames. It is longer than a slow redraw, and than the dark half of a blink. */
 const DEFAULT_GONE_FOR = 50;
-
-const STRAY_LISTING = "had only the listing of the program, which had ended,";
-
-/** A program's own font can give these the shapes of digits, and they are then read as those. */
-const AS_DIGITS: Readonly<Record<string, string>> = { O: "0", I: "1", l: "1", S: "5" };
-const blurred = (text: string): string => text.replace(/./g, (character) => AS_DIGITS[character] ?? character);
-
-/** Whether `words` would have been read from this step's view, had they been in it. */
-function areLegible({ model, entry, learnt }: RunContext, words: string, row: number | undefined): boolean {
-  const { drawingMark } = model.screen;
-  const rows = entry.view!.rows().map(blurred);
-  const isAllText = drawingMark && !drawingMark.test(row === undefined ? rows.join("") : (rows[row] ?? ""));
-  const isPlainlyAbsent = isAllText && !hasWords(rows, blurred(words), row);
-  const waitedForThemToGo = entry.view!.frame > entry.from;
-  return (
-    isPlainlyAbsent || waitedForThemToGo || [...learnt.views, entry.view!].some((view) => hasWords(view.rows(), words))
-  );
-}
 
 /** Refuses words, or a row, that the screen could never have. */
 export function checkWords({ screen }: Model, words: readonly string[], row: number | undefined): void {
@@ -64,18 +47,36 @@ export const screen = defineStep({
   run(context, { shows, hides, row, within, for: frames = DEFAULT_GONE_FOR }) {
     const { driver, entry } = context;
     const limit = entry.from + within;
-    const reappearance =
-      hides === undefined ? undefined : { frames, isIn: (view: View) => hasWords(view.rows(), hides, row) };
-    const complaint = (view: View): string | undefined => {
-      if (isStrayListing(driver, view.rows())) return STRAY_LISTING;
-      if (shows !== undefined && !isShown(driver, view, shows, row)) return `did not show "${shows}"`;
-      if (hides !== undefined && !view.hasPicture) return `had no picture, to show that "${hides}" had gone,`;
-      return reappearance?.isIn(view) ? `still showed "${hides}"` : undefined;
+    const isAmbiguous = ({ rows }: Reading): boolean =>
+      hides !== undefined && driver.appliesRules && mayBeOverdrawn(context, rows, hides, row);
+    const mayHave = (reading: Reading): boolean => hasWords(reading.rows, hides!, row) || isAmbiguous(reading);
+    const complaint = (reading: Reading): string | undefined => {
+      if (shows !== undefined && !isShown(reading.rows, shows, row)) return `did not show "${shows}"`;
+      if (hides === undefined) return undefined;
+      if (!reading.view.hasPicture) return `had no picture, to show that "${hides}" had gone,`;
+      return mayHave(reading) ? `still showed "${hides}"` : undefined;
     };
 
-    const view = driver.awaitView((each) => !complaint(each), limit, reappearance);
-    entry.view = view;
+    const reading = driver.awaitScreen(
+      {
+        accepts: (each) => !complaint(each),
+        isUnsettled: shows === undefined ? undefined : (rows) => isBeingPrinted(shows, row, rows),
+        reappearance: hides === undefined ? undefined : { frames, isIn: mayHave },
+      },
+      limit,
+    );
+    const { view, rows, unsettled } = reading;
+    const ownText = [...rows.entries()].flatMap(([at, text]) =>
+      text === view.rows()[at] ? [] : [[at, text.trimEnd()]],
+    );
+    Object.assign(entry, { view, unsettled, ownText: ownText.length > 0 ? Object.fromEntries(ownText) : undefined });
+
     const where = row === undefined ? "the screen" : `row ${row}`;
+    if (isAmbiguous(reading) && !hasWords(rows, hides!, row))
+      throw ambiguous(
+        `${where} may still have "${hides}", with something drawn over a part of it`,
+        "If that is what should be left, use a screenshot.",
+      );
     if (view.frame > limit) {
       throw new Failure("unmet", `${where} showed "${hides}" again after ${view.frame - entry.from} frames`, {
         details: [
@@ -83,19 +84,24 @@ export const screen = defineStep({
         ],
       });
     }
-    const unmet = complaint(view);
-    const details = unmet === STRAY_LISTING ? ["To type at the editor, put a `report` step first"] : [];
-    if (unmet) throw new Failure("unmet", `${where} ${unmet} after ${within} frames`, { details });
-    if (hides !== undefined && shows === undefined && !areLegible(context, hides, row)) {
-      throw new Failure(
-        "error",
-        `"${hides}" has not been read in this run, so ${where} may have it in unreadable lettering`,
-        {
-          details: [
-            "Have an earlier step show it, or give this one a `shows` of other words in the same lettering, or use a screenshot",
-          ],
-        },
-      );
+    const unmet = unsettled ? `did not show "${shows}"` : complaint(reading);
+    if (unmet) {
+      const isSystems = shows !== undefined && !isShown(rows, shows, row) && isShown(view.rows(), shows, row);
+      const step = ENDING_STEPS[driver.model.endings.kind];
+      const details = [
+        ...(unsettled
+          ? [rule(5, "Those words were still being printed. Write all of them, or give a longer `within`.")]
+          : []),
+        ...(isSystems
+          ? [rule(4, `Those words are the system's. To check how the program ends, use \`${step}\`.`)]
+          : []),
+      ];
+      throw new Failure("unmet", `${where} ${unmet} after ${within} frames`, { details });
     }
+    if (hides !== undefined && shows === undefined && !areLegible(context, hides, row))
+      throw ambiguous(
+        `"${hides}" has not been read in this run, so ${where} may have it in unreadable lettering`,
+        "Have an earlier step show it, or give this one a `shows` of other words in the same lettering, or use a screenshot.",
+      );
   },
 });

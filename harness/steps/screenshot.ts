@@ -32,7 +32,8 @@ function compareWithReference({ driver, entry }: RunContext, options: Screenshot
 }
 
 export const screenshot = defineStep({
-  description: "Compares the picture with the retained PNG, pixel for pixel, and with its oracle or reference program",
+  description:
+    "Compares the picture with the retained PNG, pixel for pixel, and with its oracle or reference program. Unless it follows a `wait`, it first waits for a picture that is about to become still",
   forms: ["title", "{ name, oracle, reference, region, mask }"],
   schema: shorthand(
     "name",
@@ -61,6 +62,7 @@ export const screenshot = defineStep({
   run(context, options) {
     const { name, oracle } = options;
     const { driver, entry } = context;
+    if (!context.learnt.afterWait) asFailure(() => driver.awaitStill(options));
     const view = driver.view(name);
     const actual = asFailure(() => view.shot(options));
     context.pictures.set(name, actual);

@@ -11,7 +11,7 @@ import { DEFAULT_WITHIN } from "../judge/script.ts";
 import { requireRoutine } from "./shared/routines.ts";
 import { judgeGenerated } from "./table/generated.ts";
 import { Handshake } from "./table/handshake.ts";
-import type { TableStep } from "./table/questions.ts";
+import type { Answerer, TableStep } from "./table/questions.ts";
 import { isWrong, type Question, questionsFor } from "./table/questions.ts";
 import { RoutineRows } from "./table/routine-rows.ts";
 
@@ -26,7 +26,7 @@ function runTable(context: RunContext, action: TableStep): void {
   const table = context.setting.table!;
   const questions = asked.get(table) ?? questionsFor(context, action.oracle, table.rows);
   if (table.forMutants) asked.set(table, questions);
-  const answerer = table.routine ? new RoutineRows(context, action) : new Handshake(context, action);
+  const answerer: Answerer = table.routine ? new RoutineRows(context, action) : new Handshake(context, action);
   if (table.generated && !table.forMutants) {
     judgeGenerated(context, action, answerer, questions);
     return;
@@ -42,7 +42,7 @@ function runTable(context: RunContext, action: TableStep): void {
   const details = failing.slice(0, ROWS_EXPLAINED).map((row) => answerer.explain(row));
   if (failing.length > ROWS_EXPLAINED) details.push(`and ${failing.length - ROWS_EXPLAINED} more`);
   const message = `the oracle ${action.oracle} disagrees with ${describeRows(rows)} of ${questions.length}`;
-  throw new Failure("mismatch", message, { rows, details });
+  throw new Failure("mismatch", message, { rows, details: [...details, ...(answerer.advice ?? [])] });
 }
 
 export const table = defineStep({
@@ -59,7 +59,13 @@ export const table = defineStep({
     const forRecords = FRAMES_PER_RECORD * (routine ? 0 : observer!.records.count - 1);
     return { oracle: planner.oracle(table.expect), within: planner.within(table.within, DEFAULT_WITHIN + forRecords) };
   },
-  traits: () => ({ checks: true, writes: true, name: "table", remote: [] }),
+  traits: (_, { table }) => ({
+    checks: true,
+    writes: true,
+    borrowsCpu: table!.routine !== undefined,
+    name: "table",
+    remote: [],
+  }),
   run: runTable,
 });
 

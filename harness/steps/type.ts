@@ -11,6 +11,6 @@ export const type = defineStep({
     model.keyboard.checkTypeable(text);
     return { text };
   },
-  traits: () => ({ givesInput: true, remote: ["keys", "type"] }),
+  traits: () => ({ givesInput: true, needsLiveProgram: true, remote: ["keys", "type"] }),
   run: ({ driver }, { text }) => driver.type(text),
 });

@@ -7,7 +7,7 @@ import type { Bus, BusContext, TranslationSetting } from "../z80/bus.ts";
 import { defineInterpreter } from "../z80/interpreter.ts";
 import { BYTE_REGISTERS, CLOCK } from "../z80/state.ts";
 import { type Thresholds, Translator } from "../z80/translation/translator.ts";
-import { tellingOfWrites } from "../z80/write-watch.ts";
+import { type Watching, watchingBus } from "../z80/watching-core.ts";
 import {
   BANK_BYTES,
   CHANGE_BYTES,
@@ -15,6 +15,7 @@ import {
   CHANGES_LENGTH,
   ChangeField,
   CONTENTION_TABLE,
+  InterruptVariable,
   SLOT_CONTENDED,
   SLOT_DISPLACEMENT,
   SLOT_SCREEN,
@@ -28,9 +29,16 @@ export interface CoreOptions {
   readonly skipHalts?: boolean;
   /** For the 128K, where the top 16K can be contended, hold a screen, or be a bank that is also seen lower down. */
   readonly paged?: boolean;
-  /** For `Z80.watchWrites`. Nothing is then translated. */
-  readonly watchWrites?: boolean;
+  /** For `Z80.watchReads` and `watchWrites`. Nothing is then translated. */
+  readonly watching?: Watching;
 }
+
+/** KSTATE with LAST K after it, FLAGS, and FRAMES. */
+const WATCHED = [
+  [InterruptVariable.KSTATE, 9],
+  [InterruptVariable.FLAGS, 1],
+  [InterruptVariable.FRAMES, 3],
+] as const;
 
 const UPPER_RAM = 0x8000;
 const SLOT_SHIFT = Math.log2(BANK_BYTES);
@@ -135,7 +143,7 @@ function spectrumBus({ code, clock }: BusContext, paged: boolean, ports?: Record
 export function generateSpectrumCore({
   skipHalts = true,
   paged = false,
-  watchWrites,
+  watching,
 }: CoreOptions = {}): Uint8Array<ArrayBuffer> {
   const module = new ModuleBuilder();
   const ports = { input: module.import("input", 1, 1), output: module.import("output", 2, 0) };
@@ -143,7 +151,8 @@ export function generateSpectrumCore({
     const { isQuiet, ...cycles } = spectrumBus(context, paged, ports);
     return skipHalts ? { ...cycles, isQuiet } : cycles;
   };
-  if (watchWrites) defineInterpreter(module, tellingOfWrites(module, createBus));
+  if (watching)
+    defineInterpreter(module, watchingBus(module, createBus, watching, WATCHED), undefined, watching === "reads");
   else defineInterpreter(module, createBus, TRANSLATION);
   return module.encode();
 }

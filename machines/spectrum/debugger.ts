@@ -2,19 +2,20 @@
 
 import { type DebuggerLimits, InputError } from "../machine.ts";
 import { checkedValue } from "../sinclair/basic/assignment.ts";
-import { REGISTER_LIMITS } from "../sinclair/debugger/registers.ts";
+import { DATA_REGISTERS, REGISTER_LIMITS } from "../sinclair/debugger/registers.ts";
 import type { Basic, DebugTarget, Moment } from "../sinclair/debugger/target.ts";
 import { wordBytes } from "../words.ts";
-import { onDemand } from "../z80/write-watch.ts";
+import { onDemand } from "../z80/watching-core.ts";
 import { VARIABLE_CODES } from "./basic/escapes.ts";
 import type { Board } from "./board.ts";
 import { generateSpectrumCore } from "./core.ts";
 import { editorRomIsPaged, firmwareHasPaged, runEmptyCommand } from "./editor128.ts";
 import { Page } from "./paging.ts";
-import { awaitsKey, DIRECT_COMMAND, SystemVariable, storedLines } from "./system.ts";
+import { awaitsKey, DIRECT_COMMAND, INPUT_MODE, SystemVariable, storedLines } from "./system.ts";
 
 export const DEBUGGER_LIMITS: DebuggerLimits = {
   registers: REGISTER_LIMITS,
+  dataRegisters: DATA_REGISTERS,
   interrupts: true,
   showsAtOnce: true,
   checkAssignment: (name, value) => void checkedValue(name, value, VARIABLE_CODES),
@@ -28,8 +29,6 @@ const STATEMENT = { basicRom: { loop: 0x1b28, return: 0x1b76 }, editorRom: { loo
 const PAUSE_WAIT = 0x1f3e;
 /** Of FLAGS: clear while a line is only being checked. */
 const RUNNING = 0x80;
-/** Of FLAGX. */
-const INPUT_MODE = 0x20;
 /** An edit line with nothing in it: ENTER and the end marker. */
 const EMPTY_LINE_BYTES = 2;
 /** A line and a statement. */
@@ -37,7 +36,9 @@ const GOSUB_ENTRY_BYTES = 3;
 
 const NOT_PAGED = -1;
 
-const WATCHING_CORES = [false, true].map((paged) => onDemand(() => generateSpectrumCore({ paged, watchWrites: true })));
+const WATCHING_CORES = [false, true].map((paged) =>
+  onDemand(() => generateSpectrumCore({ paged, watching: "reads and writes" })),
+);
 
 function basicOf(board: Board): Basic {
   const { z80, memory } = board;

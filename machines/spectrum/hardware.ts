@@ -2,9 +2,11 @@
 
 import core48k from "#cores/spectrum";
 import core128k from "#cores/spectrum128";
+import readingCore128k from "#cores/spectrum128Reading";
+import readingCore48k from "#cores/spectrumReading";
 import { type FastPathMode, fastPaths } from "../fast-paths.ts";
 import { THRESHOLDS, type Translator } from "../z80/translation/translator.ts";
-import { onDemand } from "../z80/write-watch.ts";
+import { onDemand } from "../z80/watching-core.ts";
 import { generateSpectrumCore, spectrumTranslator } from "./core.ts";
 import { BANK_BYTES, STATE_END_48K, STATE_END_128K } from "./layout.ts";
 import { TIMING_48K, TIMING_128K, type Timing } from "./timing.ts";
@@ -17,6 +19,8 @@ export interface Hardware {
   readonly stateBytes: number;
   readonly timing: Timing;
   processor(rom: Uint8Array): Processor;
+  /** For `Z80.watchReads`. */
+  readingCore(): WebAssembly.Module;
 }
 
 export interface Processor {
@@ -44,6 +48,7 @@ export const HARDWARE_48K: Hardware = {
   stateBytes: STATE_END_48K,
   timing: TIMING_48K,
   processor: processors(false, core48k),
+  readingCore: readingCore48k,
 };
 
 export const HARDWARE_128K: Hardware = {
@@ -53,4 +58,5 @@ export const HARDWARE_128K: Hardware = {
   stateBytes: STATE_END_128K,
   timing: TIMING_128K,
   processor: processors(true, core128k),
+  readingCore: readingCore128k,
 };

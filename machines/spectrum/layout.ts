@@ -56,3 +56,6 @@ export const TRANSLATION_TABLES = reserve(TRANSLATION_BYTES);
 export const EDITOR_ROM = Math.ceil(reserve(0) / BANK_BYTES) * BANK_BYTES;
 
 export const MEMORY_END = EDITOR_ROM + BANK_BYTES;
+
+/** The system variables that the ROM's interrupt routine changes. A core that watches reads tells of these. */
+export const InterruptVariable = { KSTATE: 23552, FLAGS: 23611, FRAMES: 23672 } as const;

@@ -8,7 +8,6 @@ import {
   type Target,
 } from "../sinclair/basic/listing.ts";
 import { outline } from "../sinclair/basic/outline.ts";
-import { listingMarkOf } from "../sinclair/basic/statements.ts";
 import { REGISTERS } from "../sinclair/debugger/registers.ts";
 import { DRAWING_MARK } from "../sinclair/shapes.ts";
 import { BANK_REGIONS } from "./banks.ts";
@@ -23,6 +22,7 @@ import { draw } from "./display.ts";
 import { DEFAULT_FITTINGS, describeFittings, type Fittings, withOptions } from "./fittings.ts";
 import { HARDWARE_48K, HARDWARE_128K, type Hardware } from "./hardware.ts";
 import { chordWith } from "./joystick.ts";
+import { watchKeyReads } from "./key-reads.ts";
 import { MEDIA_EXTENSIONS, savedBlocks } from "./media/medium.ts";
 import { programTap, readTap } from "./media/tap.ts";
 import { writeTzx } from "./media/tzx.ts";
@@ -70,7 +70,7 @@ const spectrumWith = (hardware: Hardware, fittings: Fittings): Model => ({
     textRows: TEXT_ROWS,
     paper: PAPER,
     drawingMark: DRAWING_MARK,
-    listingMark: listingMarkOf(targetOf(hardware).language),
+    systemTextAtStart: /^(Program|Bytes|Number array|Character array): /,
     checkReadable,
     draw: (display) => draw(display, hardware.timing),
     cells: cellsOf,
@@ -106,6 +106,8 @@ const spectrumWith = (hardware: Hardware, fittings: Fittings): Model => ({
     of: (machine: Spectrum) => machine.debugger,
     held: () => spectrumWith(hardware, { ...fittings, held: true }),
   },
+  keyReads: { watch: ({ board }: Spectrum, keys, listener) => watchKeyReads(board, keys, listener) },
+  liveness: { stuck: (machine: Spectrum) => machine.stuck() },
   banks: hardware.paged ? { regions: BANK_REGIONS } : undefined,
   readings: { names: Object.keys(readingsOf(hardware)), read: (machine: Spectrum, name) => machine.reading(name) },
   remote: hardware.paged ? undefined : remoteSpectrum((...start) => spectrumWith(hardware, fittings).start(...start)),

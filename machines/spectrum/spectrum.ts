@@ -1,4 +1,4 @@
-import type { Glyphs, GuestEvent, GuestValue, Machine, Place, Program } from "../machine.ts";
+import type { Glyphs, GuestEvent, GuestValue, Machine, Place, Program, Stuck } from "../machine.ts";
 import type { LineTrace } from "../outline.ts";
 import { findVariable } from "../sinclair/basic/variables.ts";
 import { type DebuggerState, SinclairDebugger } from "../sinclair/debugger/debugger.ts";
@@ -8,6 +8,7 @@ import { VARIABLE_CODES } from "./basic/escapes.ts";
 import { traceBasic } from "./basic/trace.ts";
 import type { Board, BoardSnapshot } from "./board.ts";
 import { hardwareFor } from "./debugger.ts";
+import { isAtEditor, stuck } from "./liveness.ts";
 import { readingsOf } from "./readings.ts";
 import { deadHalt, settledVariableArea, storedLines } from "./system.ts";
 import { glyphsInUse } from "./text.ts";
@@ -24,12 +25,15 @@ export class Spectrum implements Machine<SpectrumSnapshot> {
   /** A tape's program starts before frame 0 has come, and may be over by then. The first frame tells of that. */
   pendingEvent: GuestEvent | undefined;
 
+  private readonly startedAtEditor: boolean;
+
   /** `twin` gives a board as this one was before its tape. */
   constructor(
     readonly board: Board,
     private readonly twin?: () => Board,
   ) {
     this.pendingEvent = board.event ?? deadHalt(board);
+    this.startedAtEditor = isAtEditor(board);
     board.beeper.reset();
     const eventDue = (): GuestEvent | undefined => this.pendingEvent ?? board.event;
     this.debugger = new SinclairDebugger({
@@ -70,6 +74,10 @@ export class Spectrum implements Machine<SpectrumSnapshot> {
 
   register(name: string): number {
     return readRegister(this.board.z80, name);
+  }
+
+  stuck(): Stuck | undefined {
+    return this.debugger.lookAtProgram(() => stuck(this.board, this.startedAtEditor));
   }
 
   reading(name: string): number {

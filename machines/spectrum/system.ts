@@ -23,6 +23,9 @@ export const SystemVariable = {
 /** PPC while a command typed into the editor runs. */
 export const DIRECT_COMMAND = 0xfffe;
 
+/** Of FLAGX. */
+export const INPUT_MODE = 0x20;
+
 /** WAIT-KEY's loop, and the address that its call to the keyboard channel returns to. */
 const WAIT_KEY = { first: 0x15de, last: 0x15e5, returnAddress: 0x15e1, deepestWord: 2 };
 const RESET = 0;

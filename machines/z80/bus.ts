@@ -5,6 +5,8 @@ import type { Operand, Value, Variable } from "../wasm/value.ts";
 export interface BusContext {
   readonly code: Code;
   readonly clock: Variable;
+  /** An interpreter has it. Translated code knows it as a constant. */
+  readonly pc?: Value;
 }
 
 /**

@@ -48,7 +48,7 @@ class Routine {
     /** (clock, PC) to (clock, PC). */
     private readonly handler: Signature,
   ) {
-    this.bus = createBus({ code, clock });
+    this.bus = createBus({ code, clock, pc });
   }
 
   cpu(index?: IndexRegister): Cpu {
@@ -164,7 +164,13 @@ function mainLoop(routine: Routine, limit: Value, dispatch: Dispatch, translatio
   if (!bus.deadline) code.if(halted, () => idleWhileHalted(routine, limit));
 }
 
-export function defineInterpreter(module: ModuleBuilder, createBus: BusFactory, setting?: TranslationSetting): void {
+/** A core that is `brief` runs for only a few frames at a time, so its `run` is the loop that is quick to compile. */
+export function defineInterpreter(
+  module: ModuleBuilder,
+  createBus: BusFactory,
+  setting?: TranslationSetting,
+  brief = false,
+): void {
   const translations = setting && { tables: setting.tables, signature: module.signature(3, 2) };
   const handler = module.signature(2, 2);
   for (const page of PAGES) {
@@ -191,7 +197,7 @@ export function defineInterpreter(module: ModuleBuilder, createBus: BusFactory, 
       return [];
     });
 
-  entry("run", (routine, limit) => mainLoop(routine, limit, inline, translations));
+  entry("run", (routine, limit) => mainLoop(routine, limit, brief ? throughTable : inline, translations));
   entry("runCold", (routine, limit) => mainLoop(routine, limit, throughTable, translations));
   entry("interrupt", (routine, data) => respondToInterrupt(routine.cpu(), routine.clock, data));
   entry("nmi", (routine) => respondToNmi(routine.cpu()));

@@ -9,10 +9,18 @@ import { load, type Value, value } from "../wasm/value.ts";
 import type { Bus, BusContext } from "../z80/bus.ts";
 import { defineInterpreter } from "../z80/interpreter.ts";
 import { BYTE_REGISTERS, R_COUNTER } from "../z80/state.ts";
-import { tellingOfWrites } from "../z80/write-watch.ts";
+import { type Watching, watchingBus } from "../z80/watching-core.ts";
 import { DEADLINE, RAM_BYTES, WAIT_FROM, WAIT_UNTIL } from "./layout.ts";
 import { A14, A15, RAM_START } from "./memory.ts";
+import { SystemVariable } from "./system-variables.ts";
 import { A6, FETCH_TSTATES, R_COUNTING_BITS } from "./timing.ts";
+
+/** What the display routine changes: LAST_K with DEBOUNCE after it, FRAMES, and CDFLAG. */
+const WATCHED = [
+  [SystemVariable.LAST_K, 3],
+  [SystemVariable.FRAMES, 2],
+  [SystemVariable.CDFLAG, 1],
+] as const;
 
 function zx81Bus({ code, clock }: BusContext, ports: Record<"input" | "output", Callable>): Bus {
   const deadline = code.memory(32, DEADLINE);
@@ -79,10 +87,11 @@ function zx81Bus({ code, clock }: BusContext, ports: Record<"input" | "output", 
   };
 }
 
-export function generateZx81Core({ watchWrites = false } = {}): Uint8Array<ArrayBuffer> {
+export function generateZx81Core({ watching }: { watching?: Watching } = {}): Uint8Array<ArrayBuffer> {
   const module = new ModuleBuilder();
   const ports = { input: module.import("input", 2, 1), output: module.import("output", 2, 0) };
   const createBus = (context: BusContext): Bus => zx81Bus(context, ports);
-  defineInterpreter(module, watchWrites ? tellingOfWrites(module, createBus) : createBus);
+  const bus = watching ? watchingBus(module, createBus, watching, WATCHED) : createBus;
+  defineInterpreter(module, bus, undefined, watching === "reads");
   return module.encode();
 }

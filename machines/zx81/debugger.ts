@@ -3,10 +3,10 @@
 import type { DebuggerLimits } from "../machine.ts";
 import { checkedValue } from "../sinclair/basic/assignment.ts";
 import { LINE_HEADER_BYTES } from "../sinclair/basic/stored-lines.ts";
-import { REGISTER_LIMITS } from "../sinclair/debugger/registers.ts";
+import { DATA_REGISTERS, REGISTER_LIMITS } from "../sinclair/debugger/registers.ts";
 import type { Basic, DebugTarget } from "../sinclair/debugger/target.ts";
 import { wordBytes } from "../words.ts";
-import { onDemand } from "../z80/write-watch.ts";
+import { onDemand } from "../z80/watching-core.ts";
 import { VARIABLE_CODES } from "./basic/escapes.ts";
 import { generateZx81Core } from "./core.ts";
 import { A14, A15, RAM_START } from "./memory.ts";
@@ -17,30 +17,28 @@ import { NEVER, tstatesPerFrame } from "./timing.ts";
 /** Interrupts make the picture, from registers that a routine is free to use only while they are off. */
 export const DEBUGGER_LIMITS: DebuggerLimits = {
   registers: REGISTER_LIMITS,
+  dataRegisters: DATA_REGISTERS,
   interrupts: false,
   showsAtOnce: false,
   checkAssignment: (name, value) => void checkedValue(name, value, VARIABLE_CODES),
 };
 
 const NO_ERROR = 0xff;
-/** Of FLAGX. */
-const INPUT_MODE = 0x20;
 /** The cursor, and NEWLINE. */
 const EMPTY_LINE_BYTES = 2;
 const PAST_THE_LAST_LINE = 10_000;
 const NmiPort = { off: 0xfd, on: 0xfe } as const;
 
-const watchingCore = onDemand(() => generateZx81Core({ watchWrites: true }));
+const watchingCore = onDemand(() => generateZx81Core({ watching: "reads and writes" }));
 
 function basicOf(system: System): Basic {
   const { board } = system;
   const { z80, memory } = board;
-  const inInput = (): boolean => (memory[SystemVariable.FLAGX]! & INPUT_MODE) !== 0;
   const line = (): number | undefined =>
     board.word(SystemVariable.PPC) === DIRECT_COMMAND ? undefined : board.word(SystemVariable.PPC);
   const betweenStatements = {
     addresses: [STATEMENT_END],
-    holds: () => memory[SystemVariable.ERR_NR] === NO_ERROR && !inInput(),
+    holds: () => memory[SystemVariable.ERR_NR] === NO_ERROR && !system.isInInput,
   };
 
   return {
@@ -49,14 +47,14 @@ function basicOf(system: System): Basic {
     beforeStatement: betweenStatements,
     // A program stands at NEXT-LINE at frame 0, with its line's text at DE. That line has not begun.
     alignWithStatement() {
-      if (z80.get("pc") !== Routine.nextLine || line() === undefined || inInput()) return;
+      if (z80.get("pc") !== Routine.nextLine || line() === undefined || system.isInInput) return;
       board.write(SystemVariable.NXTLIN, wordBytes(z80.get("de") - LINE_HEADER_BYTES));
       z80.set("pc", STATEMENT_END);
     },
     isIdle: () => system.awaitsKey,
     isOver: () =>
       system.isEditing &&
-      !inInput() &&
+      !system.isInInput &&
       board.word(SystemVariable.STKBOT) - board.word(SystemVariable.E_LINE) <= EMPTY_LINE_BYTES,
     goSub(target) {
       const starts = new Map<number, number>();

@@ -8,7 +8,6 @@ import {
   startLine,
 } from "../sinclair/basic/listing.ts";
 import { outline } from "../sinclair/basic/outline.ts";
-import { listingMarkOf } from "../sinclair/basic/statements.ts";
 import { REGISTERS } from "../sinclair/debugger/registers.ts";
 import { DRAWING_MARK } from "../sinclair/shapes.ts";
 import { charactersOf } from "./basic/characters.ts";
@@ -18,7 +17,9 @@ import { listSaved } from "./basic/saved.ts";
 import type { Fittings } from "./board.ts";
 import { DEBUGGER_LIMITS } from "./debugger.ts";
 import { draw } from "./display.ts";
+import { watchKeyReads } from "./key-reads.ts";
 import { KEYBOARD } from "./keyboard.ts";
+import { stuck } from "./liveness.ts";
 import { boot, loadAndStart } from "./loader.ts";
 import { readP, readP81, saveProgram, writeP81 } from "./media.ts";
 import { ADDRESS_SPACE, RAM_START } from "./memory.ts";
@@ -93,7 +94,6 @@ function model(name: string, fittings: Fittings): Model {
       textRows: TEXT_ROWS,
       paper: PAPER,
       drawingMark: DRAWING_MARK,
-      listingMark: listingMarkOf(target.language),
       checkReadable,
       draw,
       readText,
@@ -120,6 +120,9 @@ function model(name: string, fittings: Fittings): Model {
       },
     },
     debugger: { ...DEBUGGER_LIMITS, of: (machine: Zx81) => machine.debugger },
+    // The ROM never takes a key that was down before it began to wait for one.
+    keyReads: { watch: ({ system }: Zx81, keys, listener) => watchKeyReads(system, keys, listener), leadFrames: 0 },
+    liveness: { stuck: (machine: Zx81) => machine.debugger.lookAtProgram((lend) => stuck(machine.system, lend)) },
     remote: remoteZx81((...start) => model(name, fittings).start(...start)),
 
     build,

@@ -36,6 +36,8 @@ const LOOK_AHEAD_FRAMES = 200;
 export const DIRECT_COMMAND = 0xfffe;
 /** Of FLAGS: clear while a line is being checked. */
 const RUNNING = 0x80;
+/** Of FLAGX. */
+const INPUT_MODE = 0x20;
 /** From this count on, PAUSE waits for a key however long it takes. */
 const ENDLESS_PAUSE = 0x8000;
 
@@ -77,6 +79,10 @@ export class System {
   /** Whether that is the editor or INPUT. */
   get isEditing(): boolean {
     return this.state[WAITER] === Waiter.editor;
+  }
+
+  get isInInput(): boolean {
+    return (this.board.memory[SystemVariable.FLAGX]! & INPUT_MODE) !== 0;
   }
 
   /** How many such waits a key has ended. */

@@ -28,6 +28,14 @@ function start(_firmware, { image }) {
     holdKeys: (keys) => Object.assign(guest, { keys }),
     locate: (place) => ("bank" in place ? guest.banks[place.bank] : guest.symbols[place.symbol]),
     guest,
+    lookAhead(explore) {
+      const [bytes, rest] = [Buffer.from(ram), structuredClone({ ...guest, ram: undefined })];
+      const result = explore();
+      for (const key of Object.keys(guest)) delete guest[key];
+      Object.assign(guest, rest, { ram });
+      ram.set(bytes);
+      return result;
+    },
     inventory: () => ({ lines: [], variables: new Uint8Array() }),
     display: () => Buffer.from(guest.screen.padEnd(WIDTH * ROWS)),
     glyphs: () => ({}),

@@ -2,6 +2,7 @@
 
 import { type Endings, InputError, type Model } from "../../../machines/machine.ts";
 import { integer, text } from "../../base/schema.ts";
+import { ENDING_STEPS } from "../../driver/events.ts";
 import { Failure } from "../../driver/failure.ts";
 import type { StepDefinition } from "../../judge/define-step.ts";
 import { describeExpectedReport, reportMatches } from "../../judge/endings.ts";
@@ -14,9 +15,6 @@ export const reportKeys = {
 };
 
 export const exitKeys = { code: integer(-(2 ** 31), 2 ** 31 - 1).transform(String) };
-
-/** The step that expects each kind of ending. */
-export const ENDING_STEPS = { report: "report", "return code": "exits" } as const;
 
 /** A machine's programs end with a report or with a return code, and a case must use the right word. */
 export function checkEnding({ name, endings }: Model, kind: Endings["kind"], { code }: ExpectedReport): void {

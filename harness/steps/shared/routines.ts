@@ -135,7 +135,7 @@ export const routineStep = <Written extends { within?: string }>(
     requireRoutine(routine, planner);
     return { ...routine, within: planner.within(written.within) };
   },
-  traits: ({ tstates }) => ({ givesInput: true, timed: true, checks: tstates !== undefined }),
+  traits: ({ tstates }) => ({ givesInput: true, borrowsCpu: true, timed: true, checks: tstates !== undefined }),
   run(context, routine) {
     const whenEnded = context.nextStep?.traits.expects && (() => undefined);
     const arrival = runRoutine(context, routine, routine.within, [], whenEnded);

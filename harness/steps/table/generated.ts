@@ -131,6 +131,6 @@ export function judgeGenerated(
     throw new Failure("mismatch", message, { details: [answerer.explain(wrong)] });
   } catch (error) {
     if (!(error instanceof Failure)) throw error;
-    throw error.withDetails(advice);
+    throw error.withDetails([...advice, ...(answerer.advice ?? [])]);
   }
 }

@@ -26,6 +26,8 @@ export interface Answerer {
   readonly size: number;
   ask(batch: readonly Question[]): Row[];
   explain(row: Row): string;
+  /** What else a row's failure may come from. */
+  readonly advice?: readonly string[];
 }
 
 /** `untouched` are the fields that still hold their junk. */

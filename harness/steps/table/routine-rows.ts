@@ -1,10 +1,14 @@
 /** Puts each row of a table through a routine. */
 
+import { createHash } from "node:crypto";
+import type { DebuggerLimits } from "../../../machines/machine.ts";
 import { fromHex } from "../../base/hex.ts";
+import type { Fields } from "../../driver/block.ts";
 import { decode, encode, rangeOf } from "../../driver/block.ts";
 import type { Row } from "../../driver/facts.ts";
 import { Failure } from "../../driver/failure.ts";
 import { outsideRam } from "../../driver/location.ts";
+import { rule } from "../../driver/rules.ts";
 import { rowText } from "../../generate/domain.ts";
 import type { RunContext } from "../../judge/context.ts";
 import type { Operand, TableRoutine } from "../../judge/script.ts";
@@ -16,7 +20,23 @@ import { type Answerer, explainRow, junkFor, type Question } from "./questions.t
 const junkValue = (operand: Operand, { expected }: Question): number =>
   operand.size < 1 ? Number(!expected[operand.name]) : decode(operand, junkFor(operand, expected));
 
+/** Rule 6. The junk follows from the row's values alone, so a row that fails does so wherever it is pasted. */
+function junkRegisters({ dataRegisters, registers }: DebuggerLimits, row: Fields): [name: string, value: number][] {
+  const bytes = createHash("sha256")
+    .update(JSON.stringify(Object.entries(row).sort()))
+    .digest();
+  return dataRegisters.map((name, index) => [name, bytes.readUInt32BE(4 * (index % 8)) % (registers[name]! + 1)]);
+}
+
+/** The registers that `set` steps have given since time last passed. They count as given in every row. */
+function registersSet({ learnt, entry }: RunContext): [name: string, value: number][] {
+  return learnt.inputs.flatMap((input) =>
+    "register" in input && input.frame === entry.from ? [[input.register, input.value]] : [],
+  );
+}
+
 export class RoutineRows implements Answerer {
+  private readonly settings: [name: string, value: number][];
   readonly size = 1;
   private readonly table: TableRoutine;
 
@@ -25,12 +45,17 @@ export class RoutineRows implements Answerer {
     private readonly action: TableStep,
   ) {
     this.table = context.setting.table!.routine!;
+    this.settings = registersSet(context);
     context.entry.samples ??= [];
   }
 
   ask([question]: readonly Question[]): Row[] {
     const { routine, given, results } = this.table;
     const { row, given: values } = question!;
+    const { driver, model } = this.context;
+    if (routine.do === "call" && driver.appliesRules)
+      for (const [name, value] of [...junkRegisters(model.debugger!, values), ...this.settings])
+        driver.setRegister(name, value);
     // An argument that shares a register with a result goes in after the junk.
     this.put([
       ...results.map((operand) => [operand, junkValue(operand, question!)] as const),
@@ -41,6 +66,13 @@ export class RoutineRows implements Answerer {
     const excess = arrival.cycles - (routine.tstates ?? arrival.cycles);
     arrival.sample.rows = [{ ...question!, observed, overBudget: excess > 0 ? excess : undefined }];
     return arrival.sample.rows;
+  }
+
+  get advice(): string[] {
+    if (this.table.routine.do !== "call") return [];
+    const advice =
+      "Registers and flags that are not given hold junk. If the routine may count on one, add it to `given`, or `set` it just before the table.";
+    return [rule(6, advice)];
   }
 
   explain(row: Row): string {

@@ -166,7 +166,3 @@ export function typedCodes(text: string, language: Language): number[] {
   const hasCommand = asLine.some((code) => code >= lexicon.tokenFor(language.commands[0]!));
   return hasCommand ? asLine : attempt("", (parser) => parser.expression());
 }
-
-/** LIST gives a line's number four columns, and then a space or the cursor. */
-export const listingMarkOf = ({ commands }: Language): RegExp =>
-  new RegExp(`^[ \\d]{3}\\d[ >]+(${commands.join("|")})(?![A-Za-z])`);

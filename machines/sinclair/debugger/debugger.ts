@@ -51,10 +51,14 @@ export class SinclairDebugger implements Debugger {
 
   /** Looks at the machine as it will be once the program has the CPU again. */
   asProgram<Result>(look: () => Result): Result {
-    if (!this.isLent) return look();
+    return this.isLent ? this.lookAtProgram(look) : look();
+  }
+
+  /** The same, and `look` may run the machine, and make it fit for that as for a routine. All is then put back. */
+  lookAtProgram<Result>(look: (lend: () => void) => Result): Result {
     return this.lookAhead(() => {
       this.handBack();
-      return look();
+      return look(() => this.target.lend());
     });
   }
 

@@ -12,6 +12,9 @@ export const REGISTER_LIMITS: Readonly<Record<string, number>> = {
   im: 2,
 };
 
+/** The main set, less the pointers that a program keeps from one routine to the next. */
+export const DATA_REGISTERS = ["af", "bc", "de", "hl"];
+
 export const REGISTERS = Object.keys(REGISTER_LIMITS);
 
 export function readRegister(z80: Z80, name: string): number {
@@ -29,7 +32,8 @@ const WHOLE_STATE = [...Object.keys(WORD_REGISTERS), ...Object.keys(BYTE_REGISTE
 /** All of the CPU but its clock. */
 export type Context = readonly number[];
 
-export const contextOf = (z80: Z80): Context => WHOLE_STATE.map((name) => z80.get(name));
+export const contextOf = (z80: Z80, { withRefresh = true } = {}): Context =>
+  WHOLE_STATE.slice(0, withRefresh ? undefined : -1).map((name) => z80.get(name));
 
 export function restoreContext(z80: Z80, context: Context): void {
   for (const [index, name] of WHOLE_STATE.entries()) z80.set(name, context[index]!);

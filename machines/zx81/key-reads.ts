@@ -1,0 +1,51 @@
+/** Tells when a program reads a key: from the port, through the ROM's KEYBOARD, or from LAST_K. */
+
+import zx81ReadingCore from "#cores/zx81Reading";
+import { keysDown } from "../sinclair/keyboard.ts";
+import { KEYBOARD } from "./keyboard.ts";
+import { ROM_BYTES } from "./memory.ts";
+import { Routine, type System } from "./system.ts";
+import { SystemVariable } from "./system-variables.ts";
+
+/** The routine that scans the keys, and the part of the display routine that stores what it found. */
+const SCAN = { first: 0x02bb, end: 0x02e7 };
+const STORING_END = 0x0250;
+const FIRST_HALF_ROW = 0xfe;
+const ALL_HALF_ROWS = 0x00fe;
+const A0 = 1;
+/** The ROM uses this instruction only to look for BREAK, and to listen to the tape. */
+const IN_A_N = 0xdb;
+/** Of CDFLAG. While it is clear there is a picture only when the ROM waits for a key, as in PAUSE. */
+const SLOW_NOW = 0x80;
+const NO_KEY = 0xffff;
+
+export function watchKeyReads(system: System, keys: readonly string[], tell: (site: string) => void): () => void {
+  const { board } = system;
+  const { z80, memory, ula } = board;
+  const rows = new Uint8Array(ula.keyRows.length);
+  KEYBOARD.closeSwitches(rows, keys);
+  /** The ROM reads for many statements, which CH_ADD tells apart. */
+  const siteAt = (pc: number): string => (pc < ROM_BYTES ? `${pc} for ${board.word(SystemVariable.CH_ADD)}` : `${pc}`);
+
+  const scanned = (caller: number): void => {
+    const romWaits = system.isEditing || !(memory[SystemVariable.CDFLAG]! & SLOW_NOW);
+    // The ROM takes only a key that goes down after DEBOUNCE has run out.
+    if (caller !== Routine.scanEnds || (romWaits && memory[SystemVariable.DEBOUNCE] === 0)) tell(siteAt(caller));
+  };
+
+  const input = (port: number, pc: number): void => {
+    if (port & A0) return;
+    if (pc >= SCAN.first && pc < SCAN.end) {
+      if (port >> 8 === FIRST_HALF_ROW && memory[pc - 2] !== IN_A_N) scanned(board.word(z80.get("sp")));
+    } else if (keysDown(rows, port) && (pc >= ROM_BYTES || keys.includes("SPACE"))) tell(`${siteAt(pc)} from ${port}`);
+  };
+
+  const read = (address: number, pc: number): void => {
+    const isLastKey = address === SystemVariable.LAST_K || address === SystemVariable.LAST_K + 1;
+    if (!isLastKey || (pc >= Routine.scanEnds && pc < STORING_END)) return;
+    const isStored = (board.word(SystemVariable.LAST_K) !== NO_KEY) === (keysDown(ula.keyRows, ALL_HALF_ROWS) !== 0);
+    if (isStored) tell(siteAt(pc));
+  };
+
+  return z80.watchReads(zx81ReadingCore(), { input, read });
+}

@@ -1,0 +1,33 @@
+/** Whether machine code that has given no report can still do anything. */
+
+import zx81ReadingCore from "#cores/zx81Reading";
+import type { Stuck } from "../machine.ts";
+import { endlessLoop } from "../sinclair/endless-loop.ts";
+import { A15, RAM_START, ROM_BYTES } from "./memory.ts";
+import { Routine, type System } from "./system.ts";
+import { NEVER, tstatesPerFrame } from "./timing.ts";
+
+/** A prime, so that the looks do not keep step with the NMI, which has the CPU for a part of each line. */
+const TSTATES_BETWEEN_LOOKS = 997;
+
+/** `stopDisplay` turns the NMI generator off. It runs the machine, so call it while looking ahead. */
+export function stuck(system: System, stopDisplay: () => void): Stuck | undefined {
+  const { board } = system;
+  const { z80, memory, ula } = board;
+  if (system.isEditing && !system.isInInput) return { cause: "rom", address: Routine.awaitKey };
+  const isInRam = (): boolean => z80.get("pc") >= RAM_START && z80.get("pc") < A15;
+  // In SLOW mode the display routine has the CPU for most of a frame.
+  for (const end = z80.clock + tstatesPerFrame(board.fittings.standard); !isInRam() && z80.clock < end; )
+    board.runUntil(z80.clock + TSTATES_BETWEEN_LOOKS);
+  // The NMI jumps to IX, where a program can have a display routine of its own.
+  if (!isInRam() || (ula.nmiDue !== NEVER && z80.get("ix") >= ROM_BYTES)) return undefined;
+  stopDisplay();
+  const address = endlessLoop({
+    z80,
+    memory,
+    readingCore: zx81ReadingCore(),
+    step: () => board.runUntil(z80.clock + 1),
+    hasOwnInterrupt: () => z80.get("iff1") !== 0,
+  });
+  return address === undefined ? undefined : { cause: "loop", address };
+}
