@@ -7,6 +7,8 @@ import { writeAtomically } from "./cache.ts";
 import { isUsersError } from "./files.ts";
 
 const DIGEST_BYTES = 32;
+/** Each write lists the folder, so many small files would make it slow. */
+const MOST_FILES = 4096;
 
 export type Key = readonly (string | Uint8Array)[];
 
@@ -46,7 +48,7 @@ export class DiskCache {
 
   find(name: string): Uint8Array | undefined {
     const path = join(this.folder, name);
-    const file = ifPossible(() => readFileSync(path));
+    const file = ifPossible(() => (statSync(path).size <= this.mostBytes ? readFileSync(path) : undefined));
     const contents = file?.subarray(DIGEST_BYTES);
     if (!contents || !digestOf([name, contents]).equals(file!.subarray(0, DIGEST_BYTES))) return undefined;
     const now = new Date();
@@ -56,15 +58,16 @@ export class DiskCache {
 
   /** What was used longest ago makes room. */
   keep(name: string, contents: Uint8Array): void {
+    if (DIGEST_BYTES + contents.length > this.mostBytes) return;
     ifPossible(() => {
       writeAtomically(join(this.folder, name), Buffer.concat([digestOf([name, contents]), contents]));
       const files = readdirSync(this.folder).flatMap((each) => {
         const path = join(this.folder, each);
         const stats = statSync(path, { throwIfNoEntry: false });
-        return stats ? [{ path, size: stats.size, used: stats.mtimeMs }] : [];
+        return stats ? [{ path, size: Math.max(stats.size, this.mostBytes / MOST_FILES), used: stats.mtimeMs }] : [];
       });
       files.sort((a, b) => b.used - a.used);
-      for (const { path } of overflow(files, this.mostBytes)) rmSync(path, { force: true });
+      for (const { path } of overflow(files, this.mostBytes)) rmSync(path, { recursive: true, force: true });
     });
   }
 }
