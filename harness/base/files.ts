@@ -51,8 +51,12 @@ export function textOf(name: string, bytes: Uint8Array, keepsStrayBytes = false)
 }
 
 export function writeOutput(path: string, contents: string | Uint8Array): void {
-  mkdirSync(dirname(path), { recursive: true });
-  writeFileSync(path, contents);
+  try {
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, contents);
+  } catch (error) {
+    throw isUsersError(error) ? new InputError(`${shown(path)} could not be written: ${error.message}`) : error;
+  }
 }
 
 export const sha256 = (bytes: Uint8Array): string => createHash("sha256").update(bytes).digest("hex");

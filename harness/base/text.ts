@@ -1,13 +1,16 @@
 import { grouped } from "./numbers.ts";
 
+/** As `##[error]` and `##vso[task.complete]`, which CI services take for commands wherever they are printed. */
+const COMMAND_OPENING = /(##[a-z]*)\[/gi;
+
 export const visibleControls = (text: string): string =>
   text.replace(/(?![\n\t])\p{Cc}/gu, (control) => `\\x${control.charCodeAt(0).toString(16).padStart(2, "0")}`);
 
 /** Keeps text from cases and guests from acting on a terminal, or on a CI service that reads the log for commands. */
 export function inert(text: string): string {
   return visibleControls(text)
-    .replace(/^(\s*):(?=:)/gm, "$1\\:")
-    .replaceAll("##[", "##\\[");
+    .replace(/^([^\S\n]*):(?=:)/gm, "$1\\:")
+    .replace(COMMAND_OPENING, "$1\\[");
 }
 
 export const counted = (count: number, noun: string): string => `${grouped(count)} ${noun}${count === 1 ? "" : "s"}`;
@@ -23,6 +26,6 @@ export function screenLines(rows: readonly string[]): string[] {
   return lines.length > 0 ? lines : ["(no text)"];
 }
 
-/** A CI service takes `##[` for a command wherever it is printed. The escape reads back as the same text. */
-export const jsonText = (value: unknown): string =>
-  `${JSON.stringify(value, null, 2).replaceAll("##[", "##\\u005b")}\n`;
+/** JSON that holds no command for a CI service. The escape reads back as the same text. */
+export const jsonText = (value: unknown, indent = 2): string =>
+  `${JSON.stringify(value, null, indent).replace(COMMAND_OPENING, "$1\\u005b")}\n`;

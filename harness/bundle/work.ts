@@ -6,12 +6,11 @@ import { EXAMINE } from "../run/job-runner.ts";
 import type { Job, Task } from "../run/jobs.ts";
 import { perform, type Reply } from "../run/jobs.ts";
 import { OracleCleanup } from "../run/oracle-cleanup.ts";
+import { OracleOutput } from "../run/oracle-output.ts";
 
 const JOBS = [EXAMINE, COMPARE, SURVEY, TRY_MUTANT] as Job<never>[];
 
-// Results own stdout.
-process.stdout.write = process.stderr.write.bind(process.stderr);
-
+const output = new OracleOutput();
 const leftovers = new OracleCleanup();
 
 export async function work({ job, data, port }: Task): Promise<Reply> {
@@ -21,6 +20,7 @@ export async function work({ job, data, port }: Task): Promise<Reply> {
     port.postMessage(notice);
   }).finally(async () => {
     leftover = await leftovers.settle();
+    await output.flush();
   });
   return reply.kind === "done" ? { ...reply, leftover } : reply;
 }

@@ -2,7 +2,7 @@
 
 import { join } from "node:path";
 import { InputError } from "../../machines/machine.ts";
-import { chooseReporters, Reporting, writeReport } from "../report/reporting.ts";
+import { chooseReporters, Reporting, writeReports } from "../report/reporting.ts";
 import type { Options } from "../run/options.ts";
 import { exitCodeOf } from "../run/results.ts";
 import { type Settings, Suite } from "../run/suite.ts";
@@ -26,12 +26,14 @@ export async function runCases(command: Options["command"], paths: readonly stri
 
   const reporting = await Reporting.open(choices);
   await suite.run((result) => reporting.caseEnded(result));
-  reporting.finish(process.uptime());
+  const reports = reporting.reports(process.uptime());
   if (flags.coverage) {
     const { lcov, table } = (await import("../coverage/coverage.ts")).coverageOf(reporting.results);
-    writeReport(join(suite.options.output, "lcov.info"), lcov);
+    reports.push({ file: join(suite.options.output, "lcov.info"), text: lcov });
     const isForPeople = choices.some(({ name, file }) => name === "list" && !file);
-    (isForPeople ? process.stdout : process.stderr).write(table);
+    if (isForPeople) reports.push({ text: table });
+    else process.stderr.write(table);
   }
+  writeReports(reports);
   return exitCodeOf(reporting.results);
 }

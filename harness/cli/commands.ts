@@ -6,6 +6,7 @@ import { LIMITS } from "../base/limits.ts";
 import { parseInteger } from "../base/numbers.ts";
 import { inert } from "../base/text.ts";
 import { VERSION } from "../base/version.ts";
+import { failOnLostOutput } from "./lost-output.ts";
 
 const BAD_INPUT = 2;
 
@@ -55,7 +56,7 @@ function machineCommand(name: string, description: string): Command {
 function commandOverCases(name: string, description: string): Command {
   return machineCommand(name, description)
     .argument("[paths...]", "case files, or folders to search for *.case.yaml (default: the current folder)")
-    .option("--evidence <dir>", "where evidence is kept", "evidence")
+    .option("--evidence <dir>", "where evidence is kept (default: the evidence folder of each case's project)")
     .option("--grep <pattern>", "only cases whose name or path matches this regular expression", pattern)
     .option("--jobs <n>", "cases to run at once (default: one for each core)", atLeast(1));
 }
@@ -162,8 +163,7 @@ withEmulator(machineCommand("qualify", "put the CPU cores through public vectors
     process.exitCode = await (await import("./qualify.ts")).qualify(paths, flags);
   });
 
-// A reader such as `head` may close the pipe early. The verdict still decides the exit code.
-process.stdout.on("error", () => {});
+failOnLostOutput(BAD_INPUT);
 
 program.parseAsync().catch((error) => {
   if (!(error instanceof CommanderError))

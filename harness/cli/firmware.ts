@@ -4,6 +4,7 @@ import { InputError } from "../../machines/machine.ts";
 import { readBytes, sha256 } from "../base/files.ts";
 import { CATALOGUE, type Firmware } from "../base/firmware/catalogue.ts";
 import { cached, cachedPath, obtain, store } from "../base/firmware/store.ts";
+import { inert } from "../base/text.ts";
 
 export function listFirmware(): void {
   for (const firmware of CATALOGUE) {
@@ -35,7 +36,7 @@ function identify(path: string): { rom: Uint8Array; firmware?: Firmware; descrip
 }
 
 export function identifyFirmware(paths: readonly string[]): void {
-  for (const path of paths) console.log(identify(path).description);
+  for (const path of paths) console.log(inert(identify(path).description));
 }
 
 export function addFirmware(paths: readonly string[]): void {

@@ -4,22 +4,21 @@ import { availableParallelism } from "node:os";
 import { resolve } from "node:path";
 import { globSync, isDynamicPattern } from "tinyglobby";
 import { shown } from "../base/files.ts";
+import { jsonText } from "../base/text.ts";
 import { SCOPE } from "../base/version.ts";
 import { mutate } from "../mutate/mutate.ts";
 import type { MutationResult } from "../mutate/results.ts";
 import { schemaReport } from "../report/mutation-json.ts";
 import { mutationList } from "../report/mutation-list.ts";
-import { chooseAmong, writeReport } from "../report/reporting.ts";
+import { chooseAmong, writeReports } from "../report/reporting.ts";
 import { Workers } from "../run/pool.ts";
 import { exitCodeOf } from "../run/results.ts";
 import { type Settings, Suite } from "../run/suite.ts";
 
-const asJson = (value: object): string => `${JSON.stringify(value, null, 2)}\n`;
-
 const REPORTERS = {
   list: { endings: [".log"], write: async (result) => mutationList(result, process.uptime()) },
   // The schema allows other keys, so one file serves its readers and ours.
-  json: { endings: [".json"], write: async (result) => asJson({ ...schemaReport(result), ...ownKeys(result) }) },
+  json: { endings: [".json"], write: async (result) => jsonText({ ...schemaReport(result), ...ownKeys(result) }) },
   html: {
     endings: [".html", ".htm"],
     write: async (result) => (await import("../report/html/mutation.ts")).mutationPage(result),
@@ -50,10 +49,7 @@ export async function runMutation(paths: readonly string[], flags: Flags): Promi
   const workers = new Workers(settings.jobs ?? availableParallelism());
   const mutateOptions = { only: only?.map(listingsAt), threshold };
   const result = await mutate(cases, suite.options, mutateOptions, workers).finally(() => workers.close());
-  for (const { name, file } of choices) {
-    const text = await REPORTERS[name].write(result);
-    if (file) writeReport(file, text);
-    else process.stdout.write(text);
-  }
+  const reports = choices.map(async ({ name, file }) => ({ file, text: await REPORTERS[name].write(result) }));
+  writeReports(await Promise.all(reports));
   return exitCodeOf(result.cases) || (result.ok ? 0 : 1);
 }

@@ -6,7 +6,7 @@ import { locatedAt, writeOutput } from "../base/files.ts";
 import { firmwareFor } from "../base/firmware/store.ts";
 import { pastFrameLimit } from "../base/limits.ts";
 import { parseInteger } from "../base/numbers.ts";
-import { inert } from "../base/text.ts";
+import { inert, jsonText } from "../base/text.ts";
 import { addressText, describeEvent } from "../driver/events.ts";
 import type { TimedEvent } from "../driver/facts.ts";
 import { LiveDriver, ownEmulator } from "../driver/live-driver.ts";
@@ -116,7 +116,7 @@ export async function runProgram(paths: readonly string[], flags: RunFlags): Pro
       memory: Object.fromEntries(memory),
       symbols: symbols.size > 0 ? Object.fromEntries(symbols) : undefined,
     };
-    console.log(JSON.stringify({ frames, text: view.text(), ...found, events, serial }));
+    process.stdout.write(jsonText({ frames, text: view.text(), ...found, events, serial }, 0));
   } else {
     const lines = [
       view.text().join("\n").trimEnd(),

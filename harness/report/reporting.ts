@@ -2,7 +2,7 @@
 
 import { basename, extname, join, resolve } from "node:path";
 import { InputError } from "../../machines/machine.ts";
-import { shown, writeOutput } from "../base/files.ts";
+import { isUsersError, shown, writeOutput } from "../base/files.ts";
 import { inert } from "../base/text.ts";
 import type { CaseResult, Reporter } from "../run/results.ts";
 import { listReporter } from "./list.ts";
@@ -61,9 +61,27 @@ export function chooseAmong<Name extends string>(
 export const chooseReporters = (texts: readonly string[], outputFolder: string): Choice[] =>
   chooseAmong(REPORTERS, texts, outputFolder);
 
-export function writeReport(file: string, text: string): void {
-  writeOutput(file, text);
-  console.error(inert(`Wrote ${shown(file)}`));
+export interface Report {
+  /** With none, it goes to stdout. */
+  readonly file?: string;
+  readonly text: string;
+}
+
+/** A file that cannot be written is an error, but only once every other report is out. */
+export function writeReports(reports: readonly Report[]): void {
+  for (const { file, text } of reports) if (!file) process.stdout.write(text);
+  const problems: string[] = [];
+  for (const { file, text } of reports) {
+    if (!file) continue;
+    try {
+      writeOutput(file, text);
+      console.error(inert(`Wrote ${shown(file)}`));
+    } catch (error) {
+      if (!isUsersError(error)) throw error;
+      problems.push(error.message);
+    }
+  }
+  if (problems.length > 0) throw new InputError(problems.join("\n"));
 }
 
 interface Outlet {
@@ -96,11 +114,15 @@ export class Reporting {
     }
   }
 
+  /** What is left to write of each report. */
+  reports(seconds: number): Report[] {
+    return this.outlets.map(({ reporter, file, pieces }) => ({
+      file,
+      text: pieces.join("") + reporter.finished(this.results, seconds),
+    }));
+  }
+
   finish(seconds: number): void {
-    for (const { reporter, file } of this.outlets)
-      if (!file) process.stdout.write(reporter.finished(this.results, seconds));
-    for (const { reporter, file, pieces } of this.outlets) {
-      if (file) writeReport(file, pieces.join("") + reporter.finished(this.results, seconds));
-    }
+    writeReports(this.reports(seconds));
   }
 }

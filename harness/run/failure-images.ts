@@ -1,12 +1,12 @@
 /** The PNGs that show a failure. They are not evidence, and each run replaces its own. */
 
-import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import pixelmatch from "pixelmatch";
-import { shown } from "../base/files.ts";
+import { isUsersError, shown, writeOutput } from "../base/files.ts";
 import { type Rgba, sameSize } from "../base/pictures.ts";
 import { encodePng } from "../base/png.ts";
 import type { Failure } from "../driver/failure.ts";
+import type { Finding } from "./results.ts";
 
 function difference(expected: Rgba, actual: Rgba): Rgba {
   const data = new Uint8Array(actual.data.length);
@@ -24,12 +24,23 @@ export function failureImages({ detail: { pictures } }: Failure, screen: Rgba): 
   return sameSize(expected, actual) ? images.set("difference", difference(expected, actual)) : images;
 }
 
-export function writeFailureImages(folder: string, failure: Failure, screen: Rgba): string[] {
+/** The paths of the pictures. If they cannot be written, a detail says so, since the finding matters more than they do. */
+export function writeFailureImages(
+  folder: string,
+  failure: Failure,
+  screen: Rgba,
+): Pick<Finding, "images" | "details"> {
   const { pictures } = failure.detail;
-  mkdirSync(folder, { recursive: true });
-  return [...failureImages(failure, screen)].map(([role, image]) => {
-    const path = join(folder, `${pictures ? `${pictures.name}.` : ""}${role}.png`);
-    writeFileSync(path, encodePng(image));
-    return shown(path);
-  });
+  const images: string[] = [];
+  try {
+    for (const [role, image] of failureImages(failure, screen)) {
+      const path = join(folder, `${pictures ? `${pictures.name}.` : ""}${role}.png`);
+      writeOutput(path, encodePng(image));
+      images.push(shown(path));
+    }
+    return { images };
+  } catch (error) {
+    if (!isUsersError(error)) throw error;
+    return { images, details: [error.message] };
+  }
 }

@@ -4,6 +4,7 @@ import { pathToFileURL } from "node:url";
 import { MessageChannel, receiveMessageOnPort } from "node:worker_threads";
 import { Tinypool } from "tinypool";
 import { packagePath } from "../base/package.ts";
+import { inert } from "../base/text.ts";
 import type { Running } from "../judge/oracle.ts";
 import { crashed, type JobResult, JobRunner } from "./job-runner.ts";
 import type { Job, Notice, Reply, Task } from "./jobs.ts";
@@ -25,7 +26,7 @@ export class Workers extends JobRunner {
     // A thread takes its parent's flags, and will not start with this one.
     const execArgv = process.execArgv.some((flag) => flag.startsWith("--input-type")) ? [] : undefined;
     this.pool = new Tinypool({ filename, execArgv, minThreads: threads, maxThreads: threads });
-    this.pool.on("error", (error) => console.error(`A worker crashed between jobs, and was replaced: ${error}`));
+    this.pool.on("error", (error) => console.error(inert(`A worker crashed between jobs, and was replaced: ${error}`)));
   }
 
   override close(): Promise<void> {

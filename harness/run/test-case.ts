@@ -59,9 +59,9 @@ export function testCase(
 
     if (failure && !isSound(result)) {
       const output = join(runsFolder(options.output, theCase), label);
-      const images = writeFailureImages(output, failure, lastView.picture());
+      const { images, details: unwritten = [] } = writeFailureImages(output, failure, lastView.picture());
       const where = whereItCrashed(plan, program, failure, basePictures ?? ownPictures, options, services);
-      const details = [...where, ...(result.finding!.details ?? [])];
+      const details = [...where, ...(result.finding!.details ?? []), ...unwritten];
       return { result: { ...result, finding: { ...result.finding!, details, images } } };
     }
     if (options.update && isSound(result)) {
