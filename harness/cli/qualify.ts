@@ -2,7 +2,8 @@
 
 import { InputError } from "../../machines/machine.ts";
 import { packagePath } from "../base/package.ts";
-import { inert } from "../base/text.ts";
+import { inert, jsonText } from "../base/text.ts";
+import { casesAt } from "../case/find-cases.ts";
 import type { Settings } from "../run/suite.ts";
 
 interface Flags extends Settings {
@@ -17,7 +18,7 @@ async function throughVectors(vectors: string, json: boolean | undefined): Promi
     `${name}: ${passed} passed, ${failed} failed, ${skipped} skipped`,
     ...failures.map((failure) => `  ${inert(failure)}`),
   ]);
-  console.log(json ? JSON.stringify({ suites }) : lines.join("\n"));
+  process.stdout.write(json ? jsonText({ suites }, 0) : `${lines.join("\n")}\n`);
   return suites.some(({ failed }) => failed > 0) ? 1 : 0;
 }
 
@@ -29,8 +30,8 @@ export async function qualify(paths: readonly string[], flags: Flags): Promise<n
     if (paths.length > 0 || probes) throw new InputError("cases are qualified with --emulator, not with --vectors.");
     return throughVectors(vectors, json);
   }
-  const { casesHere, qualifyEmulator } = await import("../qualify/emulator.ts");
+  const { qualifyEmulator } = await import("../qualify/emulator.ts");
   const probesFolder = packagePath("cases/probes");
   const chosen = probes ? [probesFolder, ...paths] : paths;
-  return qualifyEmulator(chosen.length > 0 ? chosen : [probesFolder, ...casesHere()], settings, json);
+  return qualifyEmulator(chosen.length > 0 ? chosen : [probesFolder, ...casesAt(".")], settings, json);
 }

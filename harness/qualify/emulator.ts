@@ -1,23 +1,11 @@
 /** Puts another emulator through cases, and prints the table. */
 
-import { InputError } from "../../machines/machine.ts";
 import { inert, jsonText } from "../base/text.ts";
 import { VERSION } from "../base/version.ts";
-import { findCases } from "../case/find-cases.ts";
 import type { CaseResult } from "../run/results.ts";
 import { type Settings, Suite } from "../run/suite.ts";
 import { COMPARE } from "./jobs.ts";
 import { exitCodeOfTable, linesOf, rowsOf, type TableRow, totalsOf } from "./table.ts";
-
-/** The cases below the current folder, of which there need be none. */
-export function casesHere(): string[] {
-  try {
-    return findCases(["."]);
-  } catch (error) {
-    if (error instanceof InputError) return [];
-    throw error;
-  }
-}
 
 export async function qualifyEmulator(paths: readonly string[], settings: Settings, json = false): Promise<number> {
   const rows: TableRow[] = [];
