@@ -131,7 +131,7 @@ test("evidence is not taken for another case's, or for nobody's, by a command th
   expect((await project.command(["verify", "cases"])).exitCode).toBe(0);
   expect((await project.command(["verify", "top.case.yaml"])).exitCode).toBe(0);
   const fromBelow = await project.command(["test", "--update", "--evidence", "../../evidence"], {}, "cases/more");
-  expect(fromBelow).toMatchObject({ exitCode: 2, stderr: expect.stringContaining("a folder that holds both") });
+  expect(fromBelow).toMatchObject({ exitCode: 0, stdout: expect.not.stringContaining("updated") });
 });
 
 describe("run", () => {

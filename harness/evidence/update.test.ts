@@ -1,14 +1,18 @@
 import fs from "node:fs";
 import { syncBuiltinESMExports } from "node:module";
 import { expect, test } from "vitest";
-import { Project } from "../../tests/support/project.ts";
+import { Project, REPOSITORY } from "../../tests/support/project.ts";
 import { tidyEvidence } from "./drafts.ts";
 import { filesIn, readableFolder } from "./folders.ts";
 import { updateEvidence } from "./update.ts";
 
-const OLD = { "base/record.json": "old", "base/same.json": "same", "gone/record.json": "old" };
-const NEW = { "base/record.json": "new", "base/same.json": "same", "more/record.json": "new" };
-const NEEDS_SPACE = ["mkdirSync", "mkdtempSync", "writeFileSync", "linkSync"];
+const RECORD = fs.readFileSync(
+  `${REPOSITORY}tests/released/0.1.0/spectrum/deadline/live.case/base/record.json`,
+  "utf8",
+);
+const OLD = { "base/record.json": "old", "base/same.png": "same", "variant-gone/record.json": RECORD };
+const NEW = { "base/record.json": "new", "base/same.png": "same", "variant-more/record.json": "new" };
+const NEEDS_SPACE = ["mkdirSync", "mkdtempSync", "writeFileSync", "linkSync", "copyFileSync"];
 
 /** Updates OLD to NEW, with the given calls failing from the nth on. Gives nothing if there were not so many. */
 function interrupted(calls, nth) {

@@ -1,66 +1,131 @@
-/** Replaces a case's evidence, all at once. */
+/** Replaces a case's evidence, all at once, and keeps whatever else its folder holds. */
 
-import { existsSync, linkSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import {
+  copyFileSync,
+  existsSync,
+  linkSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  renameSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
+import { dirname, join, posix } from "node:path";
 import { InputError } from "../../machines/machine.ts";
 import { isUsersError, shown } from "../base/files.ts";
 import { describeDifference, type Rgba } from "../base/pictures.ts";
 import { encodePng, readPng } from "../base/png.ts";
+import { realPath } from "../base/walk.ts";
 import { settlePrevious, withScratch } from "./drafts.ts";
 import { filesIn, sideFolder } from "./folders.ts";
+import { RECORD_FILE, readRecord } from "./record.ts";
 
 /** Records as text and pictures as pixels, by their path in the case's folder. */
 export type EvidenceFiles = ReadonlyMap<string, string | Rgba>;
 
-function holds(path: string, content: string | Rgba): boolean {
+interface Changes {
+  readonly updated: string[];
+  readonly removed: string[];
+}
+
+const RUN_FOLDER = /^(base|(variant|control)-[^/]+)$/;
+
+function ifReadable<Result>(read: () => Result): Result | undefined {
   try {
-    if (typeof content === "string") return readFileSync(path, "utf8").replaceAll("\r\n", "\n") === content;
-    return describeDifference(readPng(path), content) === undefined;
+    return read();
   } catch (error) {
-    if (isUsersError(error)) return false;
+    if (isUsersError(error)) return undefined;
     throw error;
   }
 }
 
-/** A hard link carries an unchanged file over, untouched. A file system without them gets it written again. */
-function linked(from: string, to: string): boolean {
+function holds(path: string, content: string | Rgba): boolean {
+  if (typeof content === "string") return readFileSync(path, "utf8").replaceAll("\r\n", "\n") === content;
+  return describeDifference(readPng(path), content) === undefined;
+}
+
+/** What an earlier update wrote for a run: its record, and the pictures that the record names. */
+function writtenFor(folder: string, run: string): string[] {
+  const record = RUN_FOLDER.test(run) && ifReadable(() => readRecord(join(folder, run, RECORD_FILE)));
+  if (!record) return [];
+  const actions = record.steps.map(({ action }) => action as { do: string; name?: string });
+  const pictures = actions.filter((action) => action.do === "screenshot").map(({ name }) => `${name}.png`);
+  return [RECORD_FILE, ...pictures].map((name) => `${run}/${name}`);
+}
+
+function changesTo(folder: string, files: EvidenceFiles): Changes {
+  const differing = [...files].filter(([name, content]) => !ifReadable(() => holds(join(folder, name), content)));
+  const spare = filesIn(folder).filter((name) => !files.has(name));
+  const written = [...new Set(spare.map(posix.dirname))].flatMap((run) => writtenFor(folder, run));
+  return { updated: differing.map(([name]) => name), removed: spare.filter((name) => written.includes(name)) };
+}
+
+const isNone = ({ updated, removed }: Changes): boolean => updated.length + removed.length === 0;
+
+/** A hard link carries a file over, untouched. A file system without them gets a copy. */
+function carryFile(from: string, to: string): void {
   try {
     linkSync(from, to);
-    return true;
   } catch {
-    return false;
+    copyFileSync(from, to);
   }
 }
 
-/** The folders come first, so that a draft which is taken away meanwhile gives an error and not a part of the files. */
-function writeDraft(draft: string, folder: string, files: EvidenceFiles, changed: ReadonlySet<string>): void {
-  for (const name of files.keys()) mkdirSync(dirname(join(draft, name)), { recursive: true });
+/** Carries over all that is in `from`, apart from the paths in `replaced`. A folder that held only those goes too. */
+function carryFolder(from: string, to: string, replaced: readonly string[]): void {
+  const entries = readdirSync(from, { withFileTypes: true }).filter(({ name }) => !replaced.includes(name));
+  if (entries.length > 0 || replaced.length === 0) mkdirSync(to, { recursive: true });
+  for (const entry of entries) {
+    const [source, target] = [join(from, entry.name), join(to, entry.name)];
+    const prefix = `${entry.name}/`;
+    const below = replaced.filter((name) => name.startsWith(prefix)).map((name) => name.slice(prefix.length));
+    if (entry.isDirectory() || below.length > 0) carryFolder(source, target, below);
+    else if (entry.isSymbolicLink()) symlinkSync(readlinkSync(source), target);
+    else carryFile(source, target);
+  }
+}
+
+function writeDraft(draft: string, folder: string, files: EvidenceFiles, { updated, removed }: Changes): void {
+  if (existsSync(folder)) carryFolder(folder, draft, [...updated, ...removed]);
   for (const [name, content] of files) {
     const path = join(draft, name);
-    if (!changed.has(name) && linked(join(folder, name), path)) continue;
-    writeFileSync(path, typeof content === "string" ? content : encodePng(content));
+    // Where letter case is ignored, a file that has not changed may have been removed under its old spelling.
+    if (!updated.includes(name) && existsSync(path)) continue;
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, typeof content === "string" ? content : encodePng(content), { flag: "wx" });
   }
 }
 
-export function updateEvidence(folder: string, files: EvidenceFiles): { updated: string[]; removed: string[] } {
-  settlePrevious(folder);
-  const updated = [...files].filter(([name, content]) => !holds(join(folder, name), content)).map(([name]) => name);
-  const removed = filesIn(folder).filter((name) => !files.has(name));
-  if (updated.length + removed.length === 0) return { updated, removed };
+export function updateEvidence(path: string, files: EvidenceFiles): Changes {
+  // If the user has made it a link, it stays one.
+  const folder = realPath(path);
+  if (!existsSync(sideFolder(folder, "previous")) && isNone(changesTo(folder, files)))
+    return { updated: [], removed: [] };
 
+  let isReplaced = false;
   try {
     mkdirSync(dirname(folder), { recursive: true });
-    withScratch(folder, (scratch) => {
+    return withScratch(folder, (scratch) => {
+      settlePrevious(folder, scratch);
+      // Another update may have had its turn first.
+      const changes = changesTo(folder, files);
+      if (isNone(changes)) return changes;
       const draft = join(scratch, "case");
-      writeDraft(draft, folder, files, new Set(updated));
-      if (existsSync(folder)) renameSync(folder, sideFolder(folder, "previous"));
-      renameSync(draft, folder);
+      writeDraft(draft, folder, files, changes);
+      try {
+        if (existsSync(folder)) renameSync(folder, sideFolder(folder, "previous"));
+        renameSync(draft, folder);
+        isReplaced = true;
+      } finally {
+        settlePrevious(folder, scratch);
+      }
+      return changes;
     });
   } catch (error) {
     if (!isUsersError(error)) throw error;
-    throw new InputError(`${shown(folder)} could not be updated, and is as it was: ${error.message}`);
-  } finally {
-    settlePrevious(folder);
+    const outcome = isReplaced ? "was updated, but its draft is left" : "could not be updated, and is as it was";
+    throw new InputError(`${shown(path)} ${outcome}: ${error.message}`);
   }
-  return { updated, removed };
 }

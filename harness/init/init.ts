@@ -11,7 +11,8 @@ import { inert } from "../base/text.ts";
 import { describeEvent, isFault } from "../driver/events.ts";
 import type { Emulator } from "../driver/live-driver.ts";
 import { LiveDriver, ownEmulator } from "../driver/live-driver.ts";
-import { caseFolder, readableFolder, refuseSharedFolders } from "../evidence/folders.ts";
+import { caseFolder, readableFolder } from "../evidence/folders.ts";
+import { refuseSharedFolders } from "../evidence/owners.ts";
 import { readProgramFile } from "../program/files.ts";
 import { fittedModel } from "../program/machine-choice.ts";
 import { examineCase } from "../run/examine.ts";
@@ -73,7 +74,7 @@ function idleDriver(emulator: Emulator, { name, content }: ProgramFile): LiveDri
 export async function initCase(paths: readonly string[], flags: InitFlags): Promise<void> {
   const casePath = casePathFor(paths[0]!, flags.output);
   refuseToOverwrite(casePath);
-  refuseSharedFolders(resolve("evidence"), [casePath]);
+  refuseSharedFolders(undefined, [casePath]);
   const model = fittedModel(paths[0]!, flags);
   const files = paths.map((path) => readProgramFile(model, resolve(path)));
   const program = model.build(files);
@@ -116,7 +117,7 @@ export async function initCase(paths: readonly string[], flags: InitFlags): Prom
   };
 
   const scratch = mkdtempSync(join(tmpdir(), "peekproof-init-"));
-  const test = (path: string, evidence: string): CaseResult => {
+  const test = (path: string, evidence?: string): CaseResult => {
     const options = { command: "test", update: true, evidence, output: scratch, maxFrames: flags.maxFrames } as const;
     return examineCase(path, options, { firmware: () => firmware })!;
   };
@@ -131,12 +132,12 @@ export async function initCase(paths: readonly string[], flags: InitFlags): Prom
     if (!fault)
       throw new InputError("no break that init can make changes what this program shows. Write its case by hand.");
 
-    const evidence = caseFolder(resolve("evidence"), casePath);
+    const evidence = caseFolder(undefined, casePath);
     const needsPicture = found.phrases.length === 0;
     if (needsPicture) refuseToOverwrite(readableFolder(evidence));
     const lines = write(dirname(casePath), fault, "wx").map((path) => `Wrote ${path}`);
     if (needsPicture) {
-      const { status, problems } = test(casePath, resolve("evidence"));
+      const { status, problems } = test(casePath);
       if (status !== "passed")
         throw new InputError(`${shown(casePath)} was written, but not its picture: ${problems.join("\n")}`);
       lines.push(

@@ -3,7 +3,6 @@
 import { afterAll, describe, test } from "vitest";
 import { shown } from "../base/files.ts";
 import { inert } from "../base/text.ts";
-import { tidyEvidence } from "../evidence/drafts.ts";
 import { EXAMINE, examineOn } from "../run/job-runner.ts";
 import { Workers } from "../run/pool.ts";
 import type { CaseResult } from "../run/results.ts";
@@ -33,7 +32,7 @@ export function registerCases(paths: string | readonly string[] = [], given: Reg
   const command = verify ? "verify" : "test";
   const suite = new Suite(command, [paths].flat(), settingsFor(command, options));
   const { ours, orphans } = suite.find();
-  if (options.update) tidyEvidence(suite.options.evidence);
+  suite.tidy(ours);
 
   describe(`peekproof ${command}`, () => {
     let workers: Workers | undefined;

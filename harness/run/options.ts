@@ -6,8 +6,8 @@ import type { OracleWatch } from "../judge/oracle.ts";
 
 export interface Options {
   readonly command: "test" | "verify" | "qualify";
-  /** Absolute paths. */
-  readonly evidence: string;
+  /** Absolute paths. With no `evidence`, each case uses its project's. */
+  readonly evidence?: string;
   readonly output: string;
   readonly firmware?: readonly string[];
   readonly update?: boolean;

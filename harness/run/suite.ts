@@ -1,6 +1,5 @@
 /** The cases that a command or the library was asked for, from their paths to their results. */
 
-import { statSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { resolve } from "node:path";
 import { InputError } from "../../machines/machine.ts";
@@ -10,7 +9,7 @@ import { ProgressLine } from "../base/progress.ts";
 import { findCases, inShard } from "../case/find-cases.ts";
 import type { EmulatorOwner } from "../emulators/owner.ts";
 import { tidyEvidence } from "../evidence/drafts.ts";
-import { caseFolder, caseFoldersIn, mirrored, ownersOf, refuseSharedFolders } from "../evidence/folders.ts";
+import { evidenceRoots, orphanedFolders, refuseSharedFolders } from "../evidence/owners.ts";
 import { EXAMINE, examineOn, type JobRunner } from "./job-runner.ts";
 import type { Options } from "./options.ts";
 import type { CaseResult } from "./results.ts";
@@ -28,15 +27,9 @@ export interface Settings extends Partial<Omit<Options, "command" | "emulator" |
   readonly mayBlock?: boolean;
 }
 
-/** Evidence in the mirror of a folder that was searched, which has no case there or elsewhere. */
-function orphanedEvidence(root: string, paths: readonly string[], cases: readonly string[]): CaseResult[] {
-  const claimed = new Set(cases.map((path) => caseFolder(root, path)));
-  const folders = paths.filter((path) => statSync(path, { throwIfNoEntry: false })?.isDirectory());
-  const present = new Set(folders.flatMap((folder) => caseFoldersIn(mirrored(root, resolve(folder)))));
+function orphanResult(folder: string): CaseResult {
   const problems = ["this evidence has no case named *.case.yaml. If the case has gone for good, delete the folder"];
-  return [...present]
-    .filter((folder) => !claimed.has(folder) && ownersOf(root, folder).length === 0)
-    .map((folder) => ({ file: shown(folder), name: shown(folder), status: "failed", problems, runs: [] }));
+  return { file: shown(folder), name: shown(folder), status: "failed", problems, runs: [] };
 }
 
 export class Suite {
@@ -61,7 +54,7 @@ export class Suite {
     this.options = {
       ...settings,
       command,
-      evidence: resolve(settings.evidence ?? "evidence"),
+      evidence: settings.evidence === undefined ? undefined : resolve(settings.evidence),
       output: resolve(settings.output ?? ".peekproof"),
       firmware: settings.firmware?.map((path) => resolve(path)),
       grep: typeof settings.grep === "string" ? new RegExp(settings.grep, "i") : settings.grep,
@@ -73,18 +66,24 @@ export class Suite {
   find(): { all: string[]; ours: string[]; orphans: CaseResult[] } {
     const { command, evidence, grep } = this.options;
     const all = findCases(this.paths);
-    refuseSharedFolders(evidence, all);
+    if (command !== "qualify") refuseSharedFolders(evidence, all);
     const ours = this.shard === undefined ? all : inShard(all, this.shard);
     // Evidence with no case belongs to no shard, so the first speaks for it.
     const speaksForOrphans = command === "verify" && !grep && !this.other.emulator && ours[0] === all[0];
-    return { all, ours, orphans: speaksForOrphans ? orphanedEvidence(evidence, this.paths, all) : [] };
+    return { all, ours, orphans: speaksForOrphans ? orphanedFolders(evidence, this.paths, all).map(orphanResult) : [] };
+  }
+
+  /** Before an update of these cases, clears up after any that was killed. */
+  tidy(cases: readonly string[]): void {
+    const { evidence, update } = this.options;
+    if (update) for (const root of evidenceRoots(evidence, cases)) tidyEvidence(root);
   }
 
   /** Results come in the order of their paths. */
   async run(report: (result: CaseResult) => void): Promise<void> {
-    const { evidence, grep, update } = this.options;
+    const { grep } = this.options;
     const { ours, orphans } = this.find();
-    if (update) tidyEvidence(evidence);
+    this.tidy(ours);
     let matched = false;
     await this.examine(ours, (result) => {
       matched = true;

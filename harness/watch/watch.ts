@@ -4,6 +4,7 @@ import { existsSync } from "node:fs";
 import { isUsersError, pathInside, shown } from "../base/files.ts";
 import { counted, inert } from "../base/text.ts";
 import { caseFolder } from "../evidence/folders.ts";
+import { evidenceRoots } from "../evidence/owners.ts";
 import { type Choice, Reporting } from "../report/reporting.ts";
 import type { CaseResult } from "../run/results.ts";
 import type { Suite } from "../run/suite.ts";
@@ -41,7 +42,7 @@ class Rounds {
     if (due.length + gone.length === 0) return;
 
     const printed = await Reporting.open(this.choices.filter(({ file }) => !file));
-    const reads = new Map(due.map((path) => [path, new Set([path])]));
+    const reads = new Map(due.map((path) => [path, new Set([path, caseFolder(this.suite.options.evidence, path)])]));
     const results = new Map<string, CaseResult>();
     await this.suite.examine(
       due,
@@ -71,13 +72,16 @@ class Rounds {
     // An oracle that hung or did not load has not told of all that it imports.
     if (result?.runs.length === 0 && changed.some((each) => MODULE.test(each))) return true;
     const evidence = caseFolder(this.suite.options.evidence, path);
-    return !inputs || changed.some((each) => inputs.has(each) || pathInside(evidence, each) !== undefined);
+    // The first update makes the folders above it too, and only the highest of them may be watched.
+    const touchesEvidence = (each: string): boolean =>
+      (pathInside(evidence, each) ?? pathInside(each, evidence)) !== undefined;
+    return !inputs || changed.some((each) => inputs.has(each) || touchesEvidence(each));
   }
 }
 
 export async function watchCases(suite: Suite, choices: readonly Choice[]): Promise<never> {
   // A slip in the paths ends the command. Later, it only waits for the next save.
-  suite.find();
+  const { ours } = suite.find();
   const { evidence, output } = suite.options;
   const rounds = new Rounds(suite, choices);
   // A build reads every file in its folder, and would otherwise be run again by its own report.
@@ -85,7 +89,7 @@ export async function watchCases(suite: Suite, choices: readonly Choice[]): Prom
     (path) =>
       choices.some(({ file }) => file === path) || (path.endsWith(".png") && pathInside(output, path) !== undefined),
   );
-  await saves.watchTrees([...suite.paths, ...(existsSync(evidence) ? [evidence] : [])]);
+  await saves.watchTrees([...suite.paths, ...evidenceRoots(evidence, ours).filter(existsSync)]);
 
   let unanswered: string[] = [];
   let complaint: string | undefined;
