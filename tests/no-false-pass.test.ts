@@ -25,7 +25,7 @@ test("a Blitz variable is not 0 before the program has started", () => {
 
 test("keys do not go to the shell after an exit, unless a step expected it", () => {
   const typing = "{ type: Bob }, { screen: { shows: Bob, within: 50 } }";
-  expect(findingOf("a.bb2", 'NPrint "Name?"', `[{ wait: 30 }, ${typing}]`)).toContain("had already exited");
+  expect(findingOf("a.bb2", 'NPrint "Name?"', `[{ wait: 30 }, ${typing}]`)).toContain("had ended before this step");
   expect(findingOf("a.bb2", 'NPrint "Name?"', `[{ exits: 0 }, ${typing}]`)).toBe("passed");
 });
 

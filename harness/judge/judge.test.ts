@@ -76,7 +76,7 @@ describe("a fresh observation", () => {
   });
 
   test("is not asked of a block that is written once, but its marker still is", () => {
-    const yaml = `${OBSERVER}  once: true\n${steps("wait: 50", "sample: s", "expect: passes == 1", "always: { that: n == 0, for: 5 }")}`;
+    const yaml = `${OBSERVER}  once: true\n${steps("report: 9", "sample: s", "expect: passes == 1", "always: { that: n == 0, for: 5 }")}`;
     expect(verdict(`${COUNTER}125 STOP`, yaml)).toBe("passed");
     expect(verdict(`${COUNTER}110 STOP`, yaml)).toMatchObject(failure("timeout"));
   });
@@ -175,7 +175,7 @@ describe("keys", () => {
   test("a press can be held until a slow loop has seen it", () => {
     const slow = `${COUNTER}110 FOR i=1 TO 100: NEXT i`;
     expect(
-      observing(slow, "sample: s", "wait: 5", "press: SPACE", "until: { that: n == 1, within: 100 }"),
+      observing(slow, "sample: s", "wait: 5", "press: { key: SPACE, hold: 4 }", "until: { that: n == 1, within: 100 }"),
     ).toMatchObject(failure("unmet"));
     expect(observing(slow, "sample: s", "wait: 5", "press: { key: SPACE, until: n == 1 }")).toBe("passed");
   });
@@ -340,18 +340,14 @@ describe("reports and crashes", () => {
   });
 
   test("a report step expects one, even if it came during the step before", () => {
-    const ending = (report) =>
-      verdict(
-        FAILS_ON_A_KEY,
-        steps("screen: ready", "press: A", `report: ${report}`, "screen: { shows: out of range, within: 0 }"),
-      );
+    const ending = (report) => verdict(FAILS_ON_A_KEY, steps("screen: ready", "press: A", `report: ${report}`));
     expect(ending("{ code: b, line: 2070, statement: 2 }")).toBe("passed");
     for (const other of ["9", "{ code: B, line: 10 }", "{ code: B, statement: 1 }"])
       expect(ending(other)).toMatchObject(failure("report"));
   });
 
   test("a report from before a key was pressed is not that key's doing", () => {
-    expect(verdict("10 STOP", steps("wait: 20", "press: Q", "report: 9"))).toMatchObject(failure("timeout"));
+    expect(verdict("10 STOP", steps("wait: 20", "press: Q", "report: 9"))).toMatchObject(failure("report"));
     expect(verdict("10 POKE 1,999", steps("wait: 20", "press: Q", "report: B"))).toMatchObject(failure("report"));
   });
 

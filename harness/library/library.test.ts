@@ -62,8 +62,8 @@ test("a listing can be given as the bytes of its file", async () => {
 
 test("neither a report nor a listing passes for what the program printed", async () => {
   const spectrum = await start({ name: "a.bas", content: '20 IF 0 THEN PRINT "WIN"' });
-  expect(["OK", "0 OK"].map((words) => spectrum.wait(9).shows(words))).toEqual([false, true]);
-  expect(() => spectrum.press("ENTER").untilShows("WIN", { within: 50 })).toThrow('PRINT "WIN"');
+  expect(["OK", "0 OK"].map((words) => spectrum.wait(9).shows(words))).toEqual([false, false]);
+  expect(() => spectrum.press("ENTER")).toThrow("the program had ended before this step");
 });
 
 test("painting on a picture changes no later one", async () => {

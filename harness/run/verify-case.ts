@@ -218,5 +218,11 @@ export function verifyCase(
 
   const labels = theCase.plans.map(runLabel);
   const strays = new Set(files.map((name) => name.split("/")[0]!).filter((top) => !labels.includes(top)));
-  return { runs, problems: [...strays].map((name) => `${shown(join(folder, name))} is no run of this case. ${STALE}`) };
+  return {
+    runs,
+    problems: [...strays].map(
+      (name) =>
+        `${shown(join(folder, name))} is no run of this case. If the run has gone, \`peekproof test --update\` removes what it wrote. Move anything else away`,
+    ),
+  };
 }

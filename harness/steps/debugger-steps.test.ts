@@ -189,7 +189,7 @@ table:
   test("fails the rows that are over the budget, or whose result was not written", () => {
     expect(outcome(IDLE, table(BYTES, 35), undefined, files)).toMatchObject({
       rows: [2],
-      details: ["row 2 (x 200, y 100): 36 T-states, over the budget of 35"],
+      details: ["row 2 (x 200, y 100): 36 T-states, over the budget of 35", expect.stringContaining("Rule 6")],
     });
     expect(outcome(IDLE, table(BYTES.slice(3)), undefined, files).details[0]).toContain("did not write kept");
   });
@@ -212,7 +212,7 @@ table:
     expect(rejection(record, '"regs.a": 3', '"regs.a": 4')).toContain("sum: expected 3, observed 4");
     expect(rejection(record, '"end": 60100', '"end": 60101')).toContain("protects.end");
     expect(rejection(record, '"symbols.store": 60100', '"symbols.store": 60101')).toContain("symbol file");
-    expect(rejection("a.sym", "EA60", "EA61")).toContain("protects.start is 60000");
+    expect(rejection("a.sym", "EA60", "EA61")).toContain("program.symbols.add is 60000");
     expect(rejection("a.case.yaml", "y: regs.b", "y: regs.c")).toContain("the case now has");
   });
 });

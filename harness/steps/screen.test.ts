@@ -76,7 +76,7 @@ describe("words are not absent because they cannot be read", () => {
   test.each([
     ["a font that CHARS no longer points at", "a.bas", '10 POKE 23606,1: PRINT "GAME OVER": POKE 23606,0: PAUSE 0'],
     ["a font whose O is its 0", "a.bas", '10 PRINT "GAME 0VER": PAUSE 0'],
-    ["UDGs", "a.bas", '10 POKE USR "a",1: PRINT "G\\aME OVER": PAUSE 0'],
+    ["UDGs", "a.bas", '10 POKE USR "a",1: PRINT "G\\a\\a\\a \\a\\a\\aR": PAUSE 0'],
     ["a ZX81's graphics", "a.b81", "10 PLOT 1,1\n20 GOTO 20"],
     ["an Amiga's overprinting", "a.bb2", `${WINDOW}WJam 0:For x=8 To 9:WLocate x,8:Print "GAME OVER":Next:MouseWait`],
   ])("%s", (_, name, listing) => {
@@ -105,7 +105,7 @@ describe("what the ROM prints once a program has ended is not the program's", ()
   test.each(["a.bas", "a.b81"])("the listing of %s", (name) => {
     const guesses = (between) =>
       `type: "3\\n", screen: WRONG, ${between} press: ENTER, screen: { shows: YOU WIN, within: 99 }`;
-    expect(outcomeOf(name, GUESS, guesses("wait: 9,"))).toContain("had only the listing");
+    expect(outcomeOf(name, GUESS, guesses("wait: 9,"))).toContain("the program had ended before this step");
     expect(outcomeOf(name, GUESS, guesses("report: 0,"))).toBe("passed");
     expect(outcomeOf(name, "10 REM MINE\n20 LIST", "wait: 50, screen: MINE")).toBe("passed");
   });
@@ -113,9 +113,10 @@ describe("what the ROM prints once a program has ended is not the program's", ()
   test.each([
     ["a.bas", "0 OK"],
     ["a.b81", "0/20"],
-  ])("the report of %s, unless it is asked for", (name, report) => {
+  ])("the report of %s", (name, report) => {
     const after = (screen) => outcomeOf(name, "20 PRINT 30", `report: 0, screen: { ${screen}, within: 5 }`);
-    expect(after("shows: 20")).toContain("did not show");
-    expect([`shows: ${report}`, "shows: 20, row: 23", "shows: 30"].map(after)).toEqual(["passed", "passed", "passed"]);
+    for (const screen of ["shows: 20", `shows: ${report}`, "shows: 20, row: 23"])
+      expect(after(screen)).toContain("did not show");
+    expect(after("shows: 30")).toBe("passed");
   });
 });

@@ -9,6 +9,7 @@ import { MODELS } from "../../machines/registry.ts";
 import { Project } from "./project.ts";
 
 const SYMBOLS = { state: 0x1000, alias: 0x1000, _inbox: 0x2000 };
+const NO_GLYPHS = {};
 const [WIDTH, ROWS] = [8, 2];
 
 /** What a test can change, and what it can count. */
@@ -38,7 +39,7 @@ function start(_firmware, { image }) {
     },
     inventory: () => ({ lines: [], variables: new Uint8Array() }),
     display: () => Buffer.from(guest.screen.padEnd(WIDTH * ROWS)),
-    glyphs: () => ({}),
+    glyphs: () => NO_GLYPHS,
   };
 }
 

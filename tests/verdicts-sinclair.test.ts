@@ -1,0 +1,340 @@
+/** The rules of a verdict on the Spectrums and the ZX81: each fails what is wrong, and passes what is right. */
+
+import { existsSync } from "node:fs";
+import { describe, expect, test } from "vitest";
+import { caseOf, outcomeOf, outcomesOf } from "./support/verdicts.ts";
+
+const OPENSE = "/usr/share/spectrum-roms/opense.rom";
+const SPECTRUM = { machine: "spectrum-48k", load: "instant" };
+const SPECTRUMS = [
+  SPECTRUM,
+  { machine: "spectrum-128k", load: "instant" },
+  ...(existsSync(OPENSE) ? [{ ...SPECTRUM, firmware: OPENSE }] : []),
+];
+const ZX81 = { machine: "zx81-16k" };
+
+/** Lines are given without numbers, and are numbered in tens. `"a"` is the key A. */
+function basicFor(machine, lines) {
+  const listing = lines.map((line, at) => `${10 * (at + 1)} ${line}`).join("\n");
+  return { ...machine, name: "a.bas", content: machine === ZX81 ? listing.toUpperCase() : listing };
+}
+
+describe.each([...SPECTRUMS, ZX81])("BASIC on %j", (machine) => {
+  const basic = (...lines) => basicFor(machine, lines);
+  const delay = machine === ZX81 ? 8 : 60;
+  const busy = [`FOR i=1 TO ${delay}`, "NEXT i"];
+
+  describe("rule 1", () => {
+    const endsOnA = basic('PRINT "READY"', "LET n=3", 'IF INKEY$<>"a" THEN GOTO 30', 'PRINT "OVER"');
+
+    test.each([
+      "press: B",
+      "press: { key: B, hold: 5 }",
+      "down: B",
+      "type: B",
+      "always: { that: vars.n == 3, for: 5 }",
+    ])("%s fails once the program has ended, unless that was expected", (step) => {
+      const ended = "screen: READY, press: A, screen: OVER, wait: 30";
+      expect(outcomeOf(endsOnA, `${ended}, ${step}`)).toMatch(/had ended before this step.*\nRule 1.*`report: 0`/);
+      expect(outcomeOf(endsOnA, `${ended}, report: 0, ${step}`)).toBe("passed");
+    });
+
+    test("always fails when the program ends during it, and the final state can be read", () => {
+      const brief = basic("LET n=3", ...busy);
+      expect(outcomeOf(brief, "until: vars.n == 3, always: { that: vars.n == 3, for: 200 }")).toContain("ended within");
+      expect(outcomeOf(brief, "wait: 200, expect: vars.n == 3, until: vars.n == 3")).toBe("passed");
+    });
+
+    test("typing stops at the key that would go to the editor", () => {
+      expect(outcomeOf(endsOnA, "type: abc, screen: OVER")).toContain("before a key was typed");
+    });
+
+    test("a control can be caught by its early ending", () => {
+      const game = basic('PRINT "READY"', "GOTO 20");
+      const control = "controls: { ends: { edit: { from: GOTO 20, to: GOTO 99 }, fails: { report: 0 } } }";
+      expect(outcomesOf(game, "screen: READY, always: { that: peek(0) != 1, for: 30 }", control)).toEqual([
+        "passed",
+        "caught",
+      ]);
+    });
+  });
+
+  describe("rule 2", () => {
+    test("a slow loop sees each press once, at whichever of its reads cares, whenever the press comes", () => {
+      const game = basic(
+        "LET x=0",
+        'IF INKEY$="o" THEN LET x=x-1',
+        'IF INKEY$="p" THEN LET x=x+10',
+        ...busy,
+        'IF INKEY$="q" THEN LET x=x+100',
+        "GOTO 20",
+      );
+      for (let wait = 1; wait < 30; wait += 4) {
+        const steps = `wait: ${wait}, press: P, press: O, press: Q, press: P, wait: 60, expect: vars.x == 119`;
+        expect(caseOf(game, steps, "lookahead: 0").test().runs[0].finding?.observed, `${wait}`).toBeUndefined();
+      }
+    });
+
+    test("a loop that counts new presses sees the key go up between two", () => {
+      const game = basic("LET n=0", "LET h=0", 'LET k=INKEY$="a"', "LET n=n+(k>h)", "LET h=k", ...busy, "GOTO 30");
+      expect(outcomeOf(game, "press: A, press: A, press: A, wait: 60, expect: vars.n == 3")).toBe("passed");
+    });
+
+    test("a key waits for a busy program, and does not run on into its next question", () => {
+      const ask = (line) => [`IF INKEY$="" THEN GOTO ${line}`, "LET k$=k$+INKEY$"];
+      const game = basic(
+        'LET k$=""',
+        ...busy,
+        ...busy,
+        ...ask(60),
+        ...busy,
+        ...ask(100),
+        "PRINT LEN k$;k$",
+        "GOTO 130",
+      );
+      expect(outcomeOf(game, "press: 1, press: 5, screen: '215'")).toBe("passed");
+    });
+
+    test("PAUSE and then INKEY$, and INPUT, take a key once", () => {
+      const pause = machine === ZX81 ? "PAUSE 4E4" : "PAUSE 0";
+      const game = basic(...busy, ...busy, ...busy, pause, "LET k$=INKEY$", ...busy, "INPUT n", 'PRINT k$;"=";n');
+      expect(outcomeOf(game, "press: 7, press: 4, press: 4, press: ENTER, screen: 7=44")).toBe("passed");
+    });
+
+    test("the ROM's own record of the last key is a read", () => {
+      const isA = machine === ZX81 ? "PEEK 16421=253" : "PEEK 23560=97";
+      const game = basic(...busy, `IF NOT ${isA} THEN GOTO 10`, 'PRINT "TAKEN"', "GOTO 50");
+      expect(outcomeOf(game, "wait: 3, press: A, screen: TAKEN")).toBe("passed");
+    });
+
+    test("a key that is never read fails, but an exact hold asks for no read, and BREAK is always read", () => {
+      const deaf = basic('PRINT "READY"', "GOTO 20");
+      expect(outcomeOf(deaf, "screen: READY, press: M")).toMatch(/did not read M in 1000 frames\nRule 2.*hold: 4/);
+      expect(outcomeOf(deaf, "screen: READY, press: { key: M, hold: 4 }")).toBe("passed");
+      const [key, code] = machine === ZX81 ? ["SPACE", "D"] : ["CAPS+SPACE", "L"];
+      expect(outcomeOf(deaf, `screen: READY, press: ${key}, report: ${code}`)).toBe("passed");
+    });
+
+    test("a press does not wait out what it has brought about", () => {
+      const game = basic('IF INKEY$="" THEN GOTO 10', 'PRINT "OUCH"', ...busy, ...busy, "CLS", "GOTO 10");
+      expect(outcomeOf(game, "press: A, screen: OUCH")).toBe("passed");
+    });
+
+    test("a control that no longer reads is caught by a timeout", () => {
+      const game = basic('IF INKEY$="" THEN GOTO 10', 'PRINT "HIT"', "GOTO 30");
+      const control = `controls: { deaf: { edit: { from: 'INKEY$=""', to: 1=1 }, fails: { timeout: true } } }`;
+      expect(outcomesOf(game, "press: A, screen: HIT", control)).toEqual(["passed", "caught"]);
+    });
+  });
+
+  test("rule 3: an error soon after the last step fails the case, or catches a control", () => {
+    const game = (divisor) =>
+      basic('IF INKEY$="" THEN GOTO 10', 'PRINT "OVER"', ...busy, `LET a=1/${divisor}`, "GOTO 60");
+    expect(outcomeOf(game(0), "press: A, screen: OVER")).toMatch(/stopped with 6.*\n.*after the last step.\nRule 3/);
+    expect(outcomeOf(game(0), "press: A, screen: OVER", "lookahead: 2")).toBe("passed");
+    const control = "controls: { late: { edit: { from: 1/2, to: 1/0 }, fails: { report: 6 } } }";
+    for (const steps of ["press: A, screen: OVER", "until: peek(0) != 1, press: A"])
+      expect(outcomesOf(game(2), steps, control)).toEqual(["passed", "caught"]);
+  });
+
+  test("rule 3: a file of subroutines has no program to go on with", () => {
+    expect(outcomeOf(basic("LET y=2*x", "RETURN"), "set: { vars.x: 2 }, gosub: 10, expect: vars.y == 4")).toBe(
+      "passed",
+    );
+  });
+
+  describe("rule 4", () => {
+    test("a field is observed again after input, and read as it stands once the program has ended", () => {
+      const game = basic(
+        "LET n=3",
+        "POKE 30000,n",
+        "POKE 30002,202",
+        "IF n=1 THEN STOP",
+        'IF INKEY$="p" THEN LET n=0',
+        'IF INKEY$="q" THEN LET n=1',
+        "GOTO 20",
+      );
+      const observer = "observer: { at: 30000, complete: { 2: 202 }, fields: { n: { offset: 0, type: u8 } } }";
+      expect(outcomeOf(game, "until: n == 3, press: P, wait: 20, expect: n == 3", observer)).toContain("is false");
+      expect(outcomeOf(game, "expect: n == 3, press: P, expect: n == 0", observer)).toBe("passed");
+      expect(outcomeOf(game, "until: n == 3, press: Q, wait: 20, expect: n == 1", observer)).toBe("passed");
+    });
+
+    test("a key that is held past the end brings up no text of the program's", () => {
+      const game = basic('IF INKEY$="" THEN GOTO 10', ...busy, ...busy, ...busy, "STOP", 'PRINT "WIN"');
+      expect(outcomeOf(game, "down: ENTER, screen: { shows: WIN, within: 300 }")).toContain('did not show "WIN"');
+    });
+
+    test("words with something drawn over them are not absent", () => {
+      const game = basic('PRINT AT 21,0;"PAUSED"', ...busy, "PLOT 3,0", "GOTO 50");
+      expect(outcomeOf(game, "screen: PAUSED, screen: { hides: PAUSED, within: 99 }")).toMatch(/drawn over.*\nRule 4/);
+    });
+  });
+
+  describe("rule 5", () => {
+    test("no stage in printing a number matches, whichever frame it falls in", () => {
+      for (let pad = 0; pad < 12; pad++) {
+        const game = basic(`PRINT "${"-".repeat(pad)}"`, 'PRINT AT 2,0;"S ";1000', 'PRINT AT 2,0;"S ";2345', "GOTO 40");
+        for (const stage of ["S 1", "S 10", "S 100", "S 2000", "S 2300", "S 2340"]) {
+          const { outcome } = caseOf(game, `screen: { shows: ${stage}, within: 40 }`, "lookahead: 0").test().runs[0];
+          expect(outcome, `${stage} after ${pad}`).toBe("failed");
+        }
+      }
+    });
+
+    test("a counter that is shown for a few frames matches", () => {
+      const counter = basic("FOR i=1 TO 30", 'PRINT AT 0,0;"N ";i', "LET a=SIN 1", "NEXT i", "GOTO 50");
+      expect(outcomeOf(counter, "screen: N 1, screen: N 2, screen: N 9, screen: N 10, screen: N 20")).toBe("passed");
+    });
+
+    test("a screenshot waits for a picture that is being drawn, but not after a wait, nor for one that never settles", () => {
+      const frameOf = (program, steps) =>
+        caseOf(program, `${steps}, screenshot: s`).test({ update: true }).runs[0].frames;
+      const title = basic("FOR i=1 TO 10", 'PRINT "ROW ";i', "NEXT i", "GOTO 40");
+      const files = { "whole.bas": title.content.replace("GOTO 40", "STOP") };
+      const shot = "screenshot: { name: s, region: { row: 0, rows: 20 }, reference: whole.bas }";
+      expect(outcomeOf(title, `screen: ROW 1, ${shot}`, "", files)).toBe("passed");
+      expect(frameOf(title, "wait: 2")).toBe(2);
+      const moving = basic("FOR i=1 TO 9999", "PRINT AT 0,0;i", "NEXT i");
+      expect(frameOf(moving, "until: { that: peek(0) != 1 }, press: { key: A, hold: 20, gap: 0 }")).toBe(20);
+    });
+  });
+});
+
+/** Machine code that starts at frame 0 or soon after, from BASIC's USR. */
+const CODE = {
+  spectrum: (bytes) => ({ name: "a.bin", content: Uint8Array.from(bytes), load: 32768 }),
+  zx81: (bytes) => ({
+    name: "a.b81",
+    content: `1 REM ${bytes.map((byte) => `\\${byte.toString(16).padStart(2, "0")}`).join("")}\n2 RAND USR 16514`,
+  }),
+};
+const ALWAYS = "wait: 20, always: { that: peek(0) != 1, for: 20 }";
+
+describe.each(Object.keys(CODE))("machine code on the %s", (machine) => {
+  const code = CODE[machine];
+  const [free, lastKey] =
+    machine === "zx81"
+      ? [
+          [0x30, 0x75],
+          [0x25, 0x40],
+        ]
+      : [
+          [0x40, 0x9c],
+          [0x08, 0x5c],
+        ];
+  const counter = free[0] + 256 * free[1];
+
+  test.each([
+    ["jr $", [0x18, 0xfe]],
+    ["di; jr $", [0xf3, 0x18, 0xfe]],
+    ["a wait for a byte that nothing writes", [0x3a, ...free, 0xb7, 0x28, 0xfa]],
+    ["a jump into the editor", machine === "zx81" ? [0xc3, 0x19, 0x04] : [0xc3, 0xa2, 0x12]],
+  ])("%s is stuck", (_, bytes) => {
+    expect(outcomeOf(code(bytes), ALWAYS.replace("20", "99"))).toMatch(/was stuck before this step.*\nRule 1/);
+    expect(outcomeOf(code(bytes), "wait: 20, expect: peek(0) != 1")).toBe("passed");
+  });
+
+  test.each([
+    ["counts in memory", [0x21, ...free, 0x34, 0x18, 0xfd]],
+    ["waits for a key", [0xaf, 0xdb, 0xfe, 0x1f, 0x38, 0xfa, 0xc9]],
+    ["waits for the ROM to store a key", [0x3a, ...lastKey, 0xfe, 0x21, 0x20, 0xf9, 0xc9]],
+  ])("a loop that %s is alive", (_, bytes) => expect(outcomeOf(code(bytes), ALWAYS)).toBe("passed"));
+
+  test("a poke can set a stuck program going", () => {
+    const waits = code([0x3a, ...free, 0xb7, 0x28, 0xfa, 0x21, ...free, 0x34, 0x18, 0xfd]);
+    expect(outcomeOf(waits, `wait: 20, poke: { at: ${counter}, bytes: 1 }, ${ALWAYS}`)).toBe("passed");
+  });
+
+  test("a game that scans one half-row, and seldom, reads its keys and no others", () => {
+    // Waits for about ten frames, and counts if A is down.
+    const delay = [0x01, 0, machine === "zx81" ? 0x1a : 0x68, 0x0b, 0x78, 0xb1, 0x20, 0xfb];
+    const game = code([...delay, 0x3e, 0xfd, 0xdb, 0xfe, 0x1f, 0x38, 0xf1, 0x21, ...free, 0x34, 0x18, 0xeb]);
+    expect(outcomeOf(game, `press: A, press: A, wait: 30, expect: peek(${counter}) == 2`)).toBe("passed");
+    expect(outcomeOf(game, "wait: 9, expect: peek(0) != 1, press: P")).toContain("did not read P");
+  });
+
+  test("rule 6: a routine cannot count on a register or a flag that it is not given", () => {
+    const start = machine === "zx81" ? 16514 : 32768;
+    const files = { "o.ts": "export const sum = ({ x, y }) => ({ sum: x + y });" };
+    const sum = (bytes, steps = "wait: 20") =>
+      outcomeOf(
+        code([0x18, 0xfe, ...bytes, 0xc9]),
+        steps,
+        `oracle: o.ts\ntable: { call: ${start + 2}, given: { x: regs.l, y: regs.e }, results: { sum: regs.hl }, ` +
+          "expect: sum, generate: { count: 30 } }",
+        files,
+      );
+    const [clearD, clearH, add, addWithCarry] = [[0x16, 0], [0x26, 0], [0x19], [0xed, 0x5a]];
+    expect(sum([...clearD, ...clearH, ...add])).toBe("passed");
+    expect(sum([...clearH, ...add])).toContain("Rule 6");
+    expect(sum([...clearD, ...clearH, ...addWithCarry])).toContain("Rule 6");
+    expect(sum([...clearH, ...add], "wait: 20, set: { regs.d: 0 }")).toBe("passed");
+  });
+});
+
+describe("machine code on the Spectrum", () => {
+  const code = CODE.spectrum;
+
+  test("jr $ under an interrupt of its own is alive, and that can read the keys", () => {
+    const vector = [0x21, 0x10, 0x80, 0x22, 0xff, 0x90, 0x3e, 0x90, 0xed, 0x47, 0xed, 0x5e, 0xfb, 0x18, 0xfe, 0];
+    const handler = [0x3e, 0xfd, 0xdb, 0xfe, 0x1f, 0x38, 0x03, 0x32, 0x40, 0x9c, 0xfb, 0xc9];
+    expect(outcomeOf(code([...vector, ...handler]), `${ALWAYS}, press: A, expect: peek(40000) != 0`)).toBe("passed");
+  });
+
+  test("a long call of the ROM is alive, but a stray return into it is not", () => {
+    const beep = [0x21, 0x6a, 0x06, 0x11, 0x00, 0x10];
+    expect(outcomeOf(code([...beep, 0xcd, 0xb5, 0x03, 0x18, 0xf5]), ALWAYS)).toBe("passed");
+    expect(outcomeOf(code([0x01, 0x00, 0x10, 0xc5, 0xc9]), ALWAYS)).toMatch(/Rule 1|crashed|stopped/);
+    expect(outcomeOf(code([0x01, 0x56, 0x05, 0xc5, 0xc9]), ALWAYS)).toContain("control has left it for the ROM");
+  });
+
+  test("a routine still finds its data through IX", () => {
+    // ld ix,40000; jr $; and then add a,(ix+0); ret
+    const program = code([0xdd, 0x21, 0x40, 0x9c, 0x18, 0xfe, 0xdd, 0x86, 0x00, 0xc9]);
+    const table =
+      "oracle: o.ts\ntable: { call: 32774, given: { x: regs.a }, results: { y: regs.a }, expect: plus, generate: {} }";
+    const files = { "o.ts": "export const plus = ({ x }) => ({ y: (x + 7) & 255 });" };
+    expect(outcomeOf(program, "wait: 1, poke: { at: 40000, bytes: 7 }", table, files)).toBe("passed");
+  });
+
+  test("a Kempston joystick is read from its port", () => {
+    const game = { ...code([0xdb, 0x1f, 0xb7, 0x28, 0xfb, 0xc9]), machine: "{ joystick: kempston }" };
+    expect(outcomeOf(game, "press: FIRE, report: 0")).toBe("passed");
+  });
+});
+
+describe("rule 4 refuses a check", () => {
+  const program = basicFor(SPECTRUM, ['LET k$="A": LET n=1: DIM a(2)', "GO TO 20", "RETURN"]);
+
+  test.each([
+    ["gosub: 30, always: { that: tstates < 99999, for: 9 }", "can change during this step"],
+    ["gosub: 30, until: tstates < 99999", "can change during this step"],
+    ["expect: peek(0) < 256", "true whatever the program does"],
+    ["expect: regs.a != 300 && regs.carry >= 0", "true whatever the program does"],
+    ["expect: vars.n == vars.n", "true whatever the program does"],
+    [`expect: '!(vars["k$"] in [65, 66])'`, "compares text with a number"],
+    [`expect: '!("A" in vars.a)'`, "compares text with a number"],
+  ])("%s", (steps, message) => expect(outcomeOf(program, `wait: 9, ${steps}`)).toContain(message));
+
+  test("but not one that has a part which can fail", () => {
+    expect(outcomeOf(program, "wait: 9, expect: 'peek(0) >= 0 && vars.n in [1, 2] && 0 in vars.a'")).toBe("passed");
+  });
+});
+
+test.each(["", "params: { n: 1 }", "machine: spectrum-48k", "load: instant"])(
+  "a variant of {%s} changes nothing",
+  (change) => {
+    const more = `params: { n: 1 }\nvariants: { same: { ${change} } }`;
+    expect(outcomeOf(basicFor(SPECTRUM, ['PRINT "HI"']), "screen: HI", more)).toContain("this variant changes nothing");
+  },
+);
+
+test("a number at the end of a row is whole, unless the next row has nothing but more digits", () => {
+  const showing = (text) =>
+    outcomeOf(basicFor(SPECTRUM, [`PRINT AT 0,24;"${text}"`]), "wait: 9, screen: { shows: SCORE 10, within: 5 }");
+  expect([showing("SCORE 103 LIVES"), showing("SCORE 100")]).toEqual([
+    "passed",
+    expect.stringContaining("did not show"),
+  ]);
+});
