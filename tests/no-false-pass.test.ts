@@ -1,8 +1,8 @@
 /** Cases that look as if they hold, and must not. */
 
 import { describe, expect, test } from "vitest";
-import { bootableDisk } from "../machines/amiga/media/ofs.ts";
 import { spectrum48k } from "../machines/spectrum/model.ts";
+import { diskWith } from "./support/amiga.ts";
 import { Project, projectWith } from "./support/project.ts";
 
 function findingOf(name, listing, steps) {
@@ -47,8 +47,12 @@ test("a crash before frame 0 fails a case that needs no frame", () => {
   expect(findingOf("a.tap", selfStarting("\\{243}\\{118}"), steps)).toContain("halted");
 });
 
-test("a disk has no return code to expect", () => {
-  expect(findingOf("a.adf", bootableDisk("Empty", []), "[{ exits: 0 }]")).toContain("a disk has no return code");
+test("a program on a disk that fails does not pass, unless a step expects its code", () => {
+  const disk = diskWith("game", { game: "Dim a.w(5):i=6:a(i)=1" });
+  expect(findingOf("a.adf", disk, "[{ wait: 1750 }, { expect: peek32(4) > 0 }]")).toContain(
+    "return code 20: array index out of bounds",
+  );
+  expect(findingOf("a.adf", disk, "[{ exits: { code: 20, within: 1750 } }]")).toBe("passed");
 });
 
 test.each(["a.s", "a.bb2"])("%s may have an ISO 8859-1 byte in a comment, but not in a string", (name) => {

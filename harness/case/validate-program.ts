@@ -1,17 +1,11 @@
 /** Checks what a case asks of the built program, before any frame runs. */
 
 import type { Program } from "../../machines/machine.ts";
-import { InputError } from "../../machines/machine.ts";
 import { locatedAt, shown } from "../base/files.ts";
 import { requirePlace } from "../judge/planner.ts";
 import type { Case, Plan } from "./plan.ts";
 
 export function checkProgram({ path }: Case, { observer, table, steps }: Plan, program: Program): void {
-  const exits = steps.find(({ traits }) => traits.expects);
-  if (exits && program.bootFrames)
-    throw new InputError(
-      `${shown(path)}:${exits.line}: a disk has no return code. Give the executable as the program.`,
-    );
   for (const { at, line } of [observer, table?.input].flatMap((block) => block ?? []))
     locatedAt(`${shown(path)}:${line}`, () => requirePlace(program, at));
   for (const step of steps) locatedAt(`${shown(path)}:${step.line}`, () => step.checkProgram(program));

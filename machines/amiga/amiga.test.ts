@@ -1,18 +1,13 @@
 /** The whole machine, with AROS. */
 
-import { existsSync, readFileSync } from "node:fs";
-import { unzipSync } from "fflate";
 import { describe, expect, test } from "vitest";
-import { aros, started } from "../../tests/support/amiga.ts";
+import { aros, aros2015, assembled as running, started } from "../../tests/support/amiga.ts";
 import { chord } from "./keys.ts";
 import { bootableDisk } from "./media/ofs.ts";
 import { amiga500 } from "./model.ts";
 
-const FS_UAE_DATA = "/usr/share/fs-uae/fs-uae.dat";
 const shellDisk = bootableDisk("Shell", [{ path: "s/startup-sequence", bytes: new Uint8Array() }]);
 
-/** A semicolon starts another instruction. */
-const running = (code, setting, more = {}) => started({ "a.s": code.replace(/ *; */g, "\n "), ...more }, setting);
 const lines = (person) => person.text.map((row) => row.trim());
 const long = ({ machine }, symbol) => Buffer.from(machine.read(machine.locate({ symbol }), 4)).readInt32BE();
 
@@ -32,12 +27,8 @@ function expectShell(person) {
 describe("booting to a shell that echoes what is typed", () => {
   test("the default AROS", () => expectShell(started({ "shell.adf": shellDisk })));
 
-  test.skipIf(!existsSync(FS_UAE_DATA))("the AROS of 2015, with its Kickstart half named first", () => {
-    const files = unzipSync(readFileSync(FS_UAE_DATA), { filter: ({ name }) => name.includes("aros-amiga") });
-    const halves = ["rom", "ext"].map(
-      (half) => files[Object.keys(files).find((name) => name.endsWith(`-${half}.bin`))],
-    );
-    expectShell(started({ "shell.adf": shellDisk }, { rom: Buffer.concat(halves) }));
+  test.skipIf(!aros2015())("the AROS of 2015, with its Kickstart half named first", () => {
+    expectShell(started({ "shell.adf": shellDisk }, { rom: aros2015() }));
   });
 });
 

@@ -1,10 +1,13 @@
-import type { Glyphs, GuestEvent, Machine, Region } from "../machine.ts";
+import type { Glyphs, GuestEvent, Machine, Region, Stuck } from "../machine.ts";
 import type { LineTrace } from "../outline.ts";
 import type { Board, BoardSnapshot } from "./board.ts";
 import type { Executable } from "./build.ts";
 import { displayOf } from "./display.ts";
+import { KeyReads } from "./key-reads.ts";
 import { GAP_FRAMES, HOLD_FRAMES, keysFor, qualifiersFirst, RAW_CODES } from "./keys.ts";
+import { findStuck } from "./stuck.ts";
 import { Command, type Loaded } from "./system/command.ts";
+import { isTidyingUp } from "./system/shell.ts";
 import { SystemWatch, type WatchState } from "./system/watch.ts";
 import { traceLines } from "./trace.ts";
 
@@ -21,17 +24,33 @@ export const MOST_FRAMES_TO_START = 100;
 /** An Amiga as the harness sees it: the board, the system that runs on it, and the user's executable. */
 export class Amiga extends Command implements Machine<AmigaSnapshot> {
   private readonly watch: SystemWatch;
+  private readonly keyReads: KeyReads;
 
   constructor(
     readonly board: Board,
     executable?: Executable,
+    bytesToReserve = 0,
   ) {
     super(board.memory, executable);
-    this.watch = new SystemWatch(board);
+    this.watch = new SystemWatch(board, bytesToReserve);
+    this.keyReads = new KeyReads(board);
   }
 
   runFrame(): GuestEvent | undefined {
-    return this.watch.runFrame() ?? this.ending();
+    return this.watch.runFrame() ?? (this.executable ? this.ending() : this.watch.shellEnding());
+  }
+
+  override isFailing(): boolean {
+    const { shell } = this.watch.state.boot;
+    return super.isFailing() || (shell !== undefined && isTidyingUp(shell));
+  }
+
+  watchKeyReads(keys: readonly string[], listener: (site: string) => void): () => void {
+    return this.keyReads.watch(keys, listener);
+  }
+
+  stuck(): Stuck | undefined {
+    return findStuck(this, this.watch.state.boot);
   }
 
   swappedRam(region: Region): Uint8Array {
@@ -86,6 +105,7 @@ export class Amiga extends Command implements Machine<AmigaSnapshot> {
     this.board.restore(snapshot);
     this.watch.state = { ...snapshot.watch };
     this.loaded = snapshot.loaded;
+    this.keyReads.restored();
   }
 
   lookAhead<Result>(explore: () => Result): Result {

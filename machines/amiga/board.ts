@@ -14,15 +14,11 @@ import { connectDevices, type Devices } from "./devices.ts";
 import { type Fittings, VIDEO_STANDARDS } from "./fittings.ts";
 import type { Disk } from "./floppy/disk.ts";
 import { SHARED_BYTES, TRANSLATION_TABLES } from "./layout.ts";
-import { Memory } from "./memory.ts";
+import { isCia, Memory, NOT_CIA_A, NOT_CIA_B } from "./memory.ts";
 import { Interrupt } from "./paula/interrupts.ts";
 import { ADKCON, BPLCON0, COPCON, DMACON, DSKLEN, INTENA, INTREQ, REGISTERS_END } from "./registers.ts";
 import { Event } from "./scheduler.ts";
 
-/** From $A00000 to $BFFFFF, A12 low selects CIA-A on the low byte, and A13 low CIA-B on the high byte. */
-const isCia = (address: number): boolean => address >> 21 === 5;
-const NOT_CIA_A = 0x1000;
-const NOT_CIA_B = 0x2000;
 const CLEAR_ALL = 0x7fff;
 
 /** Told of what the CPU does that may mean a crash. */
@@ -30,6 +26,8 @@ export interface CrashWatch {
   exception(vector: number, address: number): void;
   watchedJump(target: number): void;
   resetInstruction(): void;
+  /** Whether by that instruction or by the keyboard. */
+  devicesReset(): void;
 }
 
 export interface BoardSnapshot {
@@ -48,6 +46,8 @@ export class Board {
   crashWatch: CrashWatch | undefined;
   /** Called just before each instruction runs, from the next frame on. It changes nothing but the host's speed. */
   onInstruction: ((address: number) => void) | undefined;
+  /** Called as the CPU reads a CIA or a custom register that the core does not answer for, before it has the value. */
+  onDeviceRead: ((address: number) => void) | undefined;
   private readonly translator: Translator;
   private readonly vsyncEndLine: number;
   private frameIsOver = false;
@@ -139,6 +139,7 @@ export class Board {
   private resetDevices(): void {
     const { devices } = this;
     this.catchUp();
+    this.crashWatch?.devicesReset();
     for (const device of [devices.ciaA, devices.ciaB, devices.keyboard, devices.blitter, devices.memoryBoard])
       device.reset();
     for (const register of [DMACON, INTENA, INTREQ, ADKCON]) writeCustom(devices, register, CLEAR_ALL);
@@ -226,11 +227,13 @@ export class Board {
     const { devices } = this;
     if (isCia(address)) {
       this.waitForE();
+      this.onDeviceRead?.(address);
       const register = (address >> 8) & 15;
       const high = address & NOT_CIA_B ? 0xff : devices.ciaB.read(register);
       return (high << 8) | (address & NOT_CIA_A ? 0xff : devices.ciaA.read(register));
     }
     this.catchUp();
+    this.onDeviceRead?.(address);
     if (this.memory.isCustom(address)) return readCustom(devices, address & (REGISTERS_END - 2));
     return address >> 16 === AUTOCONFIG_PAGE ? devices.memoryBoard.read(address & 0xfe) : 0;
   }

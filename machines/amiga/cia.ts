@@ -6,11 +6,11 @@ import type { Event, Scheduler } from "./scheduler.ts";
 export const TICKS_PER_E = 5;
 
 // biome-ignore format: the data sheet's table
-const Register = {
+export const Register = {
   pra: 0, prb: 1, ddra: 2, ddrb: 3, talo: 4, tahi: 5, tblo: 6, tbhi: 7,
   todlo: 8, todmid: 9, todhi: 10, sdr: 12, icr: 13, cra: 14, crb: 15,
 } as const;
-const Icr = { ta: 0x01, tb: 0x02, alarm: 0x04, sp: 0x08, flag: 0x10, ir: 0x80 } as const;
+export const Icr = { ta: 0x01, tb: 0x02, alarm: 0x04, sp: 0x08, flag: 0x10, ir: 0x80 } as const;
 const Cr = { start: 0x01, oneShot: 0x08, load: 0x10, cnt: 0x20, spOutput: 0x40, cascade: 0x40, alarm: 0x80 } as const;
 const TOD_MASK = 0xffffff;
 /** A bit goes out on every second underflow of timer A. */

@@ -41,12 +41,30 @@ export class KeyboardController {
     return this.doing === Doing.nothing;
   }
 
+  get isSending(): boolean {
+    return this.doing === Doing.sending;
+  }
+
+  /** Between codes: the keys whose presses or releases the computer has yet to answer, in order. */
+  get unanswered(): number[] {
+    return this.isSending ? [] : this.queue.map((code) => code & ~RELEASED);
+  }
+
+  get holdsReset(): boolean {
+    return RESET_KEYS.every((key) => this.held.includes(key));
+  }
+
+  /** Sends the rest of the code in hand at once, as if its key had moved half a millisecond sooner. */
+  finishSending(): void {
+    while (this.isSending) this.act();
+  }
+
   /** Exactly these raw keys are down from now on. They go down in the order given, and come up in the other. */
   hold(keys: readonly number[]): void {
     const released = this.held.filter((key) => !keys.includes(key) && key !== CAPS_LOCK).reverse();
     const pressed = keys.filter((key) => !this.held.includes(key));
     this.held = [...keys];
-    if (RESET_KEYS.every((key) => keys.includes(key))) {
+    if (this.holdsReset) {
       if (pressed.length > 0) this.pins.resetComputer();
       return;
     }

@@ -5,9 +5,11 @@ import { Amiga } from "./amiga.ts";
 import { Board } from "./board.ts";
 import { type Fittings, KIB } from "./fittings.ts";
 import { Disk } from "./floppy/disk.ts";
+import { readHunks } from "./media/hunk.ts";
 import { pack, unpack } from "./packing.ts";
 import type { AmigaProgram } from "./program.ts";
 import { Launcher, launcherDisk } from "./system/launcher.ts";
+import { bytesToReserve } from "./system/reserve.ts";
 
 /** Two minutes: twice what AROS needs to boot, or to read a whole disk. */
 export const MOST_FRAMES = 6000;
@@ -40,8 +42,10 @@ export function launch(fittings: Fittings, rom: Uint8Array, program: AmigaProgra
 
   // The boot is from a disk that has no executable yet, so no byte of one is in the snapshot.
   const dataDisks = disks.slice(1);
-  const booted = cache.remember(["amiga launcher", JSON.stringify(fittings), rom, ...dataDisks], () => {
-    const bare = new Amiga(switchOn(fittings, rom, [launcherDisk(new Uint8Array()), ...dataDisks]));
+  const reserve = bytesToReserve(fittings, rom, readHunks(name, executable!.bytes));
+  const booted = cache.remember(["amiga launcher", JSON.stringify(fittings), `${reserve}`, rom, ...dataDisks], () => {
+    const bareDisks = [launcherDisk(new Uint8Array()), ...dataDisks];
+    const bare = new Amiga(switchOn(fittings, rom, bareDisks), undefined, reserve);
     runUntil(bare, () => Launcher.find(bare.board.memory), "the Amiga did not boot to AmigaDOS");
     return pack(bare.save());
   });

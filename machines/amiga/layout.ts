@@ -25,7 +25,7 @@ export const BUS_CELLS = {
   watchedJumps: cell(9),
 } as const;
 
-export const WATCHED_JUMPS = 3;
+export const WATCHED_JUMPS = 4;
 
 export const BLITTER_REGISTERS = cell(16);
 

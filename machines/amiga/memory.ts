@@ -9,9 +9,15 @@ const CHIP_WINDOW_BYTES = 2 * MIB;
 const HALF_ROM_BYTES = ROM_BYTES / 2;
 export const KICKSTART_START = 0xf80000;
 export const EXTENDED_ROM_START = 0xe00000;
-const CUSTOM_START = 0xdf0000;
+export const CUSTOM_START = 0xdf0000;
 /** Up to here, addresses with no slow RAM behind them reach the custom chips. Exec sizes the RAM by that. */
-const SLOW_WINDOW_END = 0xd80000;
+export const SLOW_WINDOW_END = 0xd80000;
+
+export const CIAS: Region = { start: 0xa00000, end: 0xc00000 };
+/** Among the CIAs' addresses, A12 low selects CIA-A on the low byte, and A13 low CIA-B on the high byte. */
+export const NOT_CIA_A = 0x1000;
+export const NOT_CIA_B = 0x2000;
+export const isCia = (address: number): boolean => address >= CIAS.start && address < CIAS.end;
 
 const ROM_SIZES = [256 * KIB, 512 * KIB, MIB];
 const ENCRYPTED_MARK = "AMIROMTYPE1";

@@ -2,6 +2,7 @@ import { VISIBLE_REGISTERS } from "../m68000/m68000.ts";
 import type { Machine, Model, Program, Report, SnapshotCache } from "../machine.ts";
 import { Amiga } from "./amiga.ts";
 import { LISTING_EXTENSIONS, outline, packageProgram } from "./build.ts";
+import { deviceRegions } from "./device-regions.ts";
 import { draw } from "./display.ts";
 import { cyclesPerFrame, DEFAULT_FITTINGS, type Fittings, framesPerSecond, ramOf, withOptions } from "./fittings.ts";
 import { chord, GAP_FRAMES, HOLD_FRAMES, keysFor } from "./keys.ts";
@@ -12,6 +13,8 @@ import { PoweredOn } from "./power-on.ts";
 import { type AmigaProgram, buildProgram, DISK_EXTENSIONS, isExecutable } from "./program.ts";
 import { reloader } from "./reload.ts";
 import { remoteAmiga } from "./remote.ts";
+import { bytesToReserve } from "./system/reserve.ts";
+import { startupCommands } from "./system/startup-sequence.ts";
 import { checkReadable, readText, TEXT_ROWS } from "./text.ts";
 
 const NO_CACHE: SnapshotCache = { remember: (_, make) => make() };
@@ -24,7 +27,8 @@ function describeReport({ code, line, file, message }: Report): string {
 function start(fittings: Fittings, firmware: Uint8Array, program: AmigaProgram, cache?: SnapshotCache): Machine {
   const rom = romImage(firmware);
   if (program.executable) return launch(fittings, rom, program, cache ?? NO_CACHE);
-  const amiga = new Amiga(switchOn(fittings, rom, program.disks));
+  const reserves = startupCommands(program.disks[0]!).map((sections) => bytesToReserve(fittings, rom, sections));
+  const amiga = new Amiga(switchOn(fittings, rom, program.disks), undefined, Math.max(0, ...reserves));
   const key = ["amiga power-on", JSON.stringify(fittings), rom, ...program.disks];
   return cache ? new PoweredOn(amiga, cache, key) : amiga;
 }
@@ -34,7 +38,7 @@ const amigaWith = (fittings: Fittings): Model => ({
   configuration: { ...fittings },
   firmware: "aros",
   clock: { framesPerSecond: framesPerSecond(fittings), cyclesPerFrame: cyclesPerFrame(fittings) },
-  memory: { byteOrder: "be", addressSpace: ADDRESS_SPACE, ram: ramOf(fittings) },
+  memory: { byteOrder: "be", addressSpace: ADDRESS_SPACE, ram: ramOf(fittings), unreadable: deviceRegions(fittings) },
   registers: VISIBLE_REGISTERS,
   screen: { textRows: TEXT_ROWS, isRaster: true, checkReadable, draw, readText },
   keyboard: { hold: HOLD_FRAMES, gap: GAP_FRAMES, chord, checkTypeable: (text) => [...text].forEach(keysFor) },
@@ -51,6 +55,8 @@ const amigaWith = (fittings: Fittings): Model => ({
   // Blitz's banks lie in ordinary RAM.
   banks: { regions: [] },
   pointer: { move: (machine: Amiga | PoweredOn, right, down) => machine.moveMouse(right, down) },
+  keyReads: { watch: (machine: Amiga | PoweredOn, keys, listener) => machine.watchKeyReads(keys, listener) },
+  liveness: { stuck: (machine: Amiga | PoweredOn) => machine.stuck() },
   serial: { sent: (machine: Amiga | PoweredOn) => machine.serial() },
   remote: remoteAmiga(fittings.video),
 

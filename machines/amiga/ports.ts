@@ -18,7 +18,31 @@ const Potgo = { datlx: 0x0100, datly: 0x0400, data: 0x5500 } as const;
 /** A program tells direction from the change in an 8-bit counter, so one frame's movement must stay below 128. */
 const MOST_COUNTS_PER_FRAME = 100;
 
+/** Where the CPU sees a switch: its port, and the bits of a register's word that it changes. */
+export interface Wiring {
+  readonly port: number;
+  readonly register: "joydat" | "pra" | "potgor";
+  readonly bits: number;
+}
+
+export const WIRING: ReadonlyMap<string, Wiring> = new Map([
+  ...STICKS.flatMap((stick, port) => {
+    const wired = (names: readonly string[], register: Wiring["register"], bits: number): [string, Wiring][] =>
+      names.map((name) => [name, { port, register, bits }]);
+    return [
+      ...wired([`${stick}UP`, `${stick}LEFT`], "joydat", 0x0300),
+      ...wired([`${stick}DOWN`, `${stick}RIGHT`], "joydat", 0x0003),
+      ...wired(FIRST_BUTTONS[port]!, "pra", CIA_FIRE_0 << port),
+      ...wired(SECOND_BUTTONS[port]!, "potgor", Potgo.datly << (4 * port)),
+    ];
+  }),
+  [MIDDLE_BUTTON, { port: 0, register: "potgor", bits: Potgo.datlx }],
+]);
+
 export class GamePorts {
+  /** The switches that are closed, and those that were as the latest frame began. */
+  closed: readonly string[] = [];
+  closedAtFrameStart: readonly string[] = [];
   /** The first buttons, as the lines of CIA-A's port A that they pull low. */
   fire = 0;
   potgo = 0;
@@ -31,6 +55,7 @@ export class GamePorts {
 
   hold(switches: readonly string[]): void {
     const closed = (names: readonly string[]): boolean => names.some((name) => switches.includes(name));
+    this.closed = switches.filter((name) => WIRING.has(name));
     this.fire = 0;
     this.potButtons = closed([MIDDLE_BUTTON]) ? Potgo.datlx : 0;
     for (const [port, stick] of STICKS.entries()) {
@@ -48,6 +73,7 @@ export class GamePorts {
   }
 
   nextFrame(): void {
+    this.closedAtFrameStart = this.closed;
     for (const [axis, left] of this.movementLeft.entries()) {
       const counts = Math.min(Math.max(left, -MOST_COUNTS_PER_FRAME), MOST_COUNTS_PER_FRAME);
       this.counters[axis]! += counts;

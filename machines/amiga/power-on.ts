@@ -3,7 +3,7 @@
  * the same. So frames that no one looks at are not run but owed, and are paid from cached checkpoints.
  */
 
-import type { Glyphs, GuestEvent, Machine, Region, SnapshotCache } from "../machine.ts";
+import type { Glyphs, GuestEvent, Machine, Region, SnapshotCache, Stuck } from "../machine.ts";
 import type { Amiga, AmigaSnapshot } from "./amiga.ts";
 import { pack, unpack } from "./packing.ts";
 
@@ -60,6 +60,12 @@ export class PoweredOn implements Machine<AmigaSnapshot> {
   glyphs(): Glyphs {
     return this.present().glyphs();
   }
+  isFailing(): boolean {
+    return this.present().isFailing();
+  }
+  stuck(): Stuck | undefined {
+    return this.present().stuck();
+  }
   save(): AmigaSnapshot {
     return this.present().save();
   }
@@ -75,6 +81,9 @@ export class PoweredOn implements Machine<AmigaSnapshot> {
   }
   moveMouse(right: number, down: number): void {
     this.touched().moveMouse(right, down);
+  }
+  watchKeyReads(keys: readonly string[], listener: (site: string) => void): () => void {
+    return this.touched().watchKeyReads(keys, listener);
   }
   restore(snapshot: AmigaSnapshot): void {
     this.touched().restore(snapshot);

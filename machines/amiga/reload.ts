@@ -23,15 +23,18 @@ function relocated({ data, relocations }: Hunk, starts: readonly number[], lengt
 /** `launch` loads a program in the ordinary way. */
 export function reloader(launch: (program: AmigaProgram) => Amiga, original: AmigaProgram): Reloader {
   const rooms = hunksOf(original).map((hunk) => ({ ...hunk, size: hunk.size + SPARE_BYTES }));
-  const roomy = launch({ ...original, disks: [launcherDisk(writeHunks(rooms)), ...original.disks.slice(1)] });
+  const bytes = writeHunks(rooms);
+  const disks = [launcherDisk(bytes), ...original.disks.slice(1)];
+  const roomy = launch({ ...original, executable: { ...original.executable!, bytes }, disks });
   const loaded = roomy.save();
   const starts = loaded.loaded!.hunks;
 
   return (program) => {
     const changed = program as AmigaProgram;
     const hunks = hunksOf(changed);
-    if (hunks.length !== rooms.length || hunks.some(({ size }, index) => size > rooms[index]!.size))
-      return launch(changed);
+    const fits = ({ size, memory }: Hunk, index: number): boolean =>
+      size <= rooms[index]!.size && memory === rooms[index]!.memory;
+    if (hunks.length !== rooms.length || !hunks.every(fits)) return launch(changed);
     const amiga = new Amiga(roomy.board, changed.executable);
     amiga.restore(loaded);
     for (const [index, hunk] of hunks.entries()) {

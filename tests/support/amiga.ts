@@ -1,5 +1,7 @@
 /** Amigas for tests: with AROS and a program, or bare, with the test's own code as the ROM. */
 
+import { existsSync, readFileSync } from "node:fs";
+import { unzipSync } from "fflate";
 import { snapshots } from "../../harness/base/boot-cache.ts";
 import { firmwareNamed } from "../../harness/base/firmware/catalogue.ts";
 import { cached } from "../../harness/base/firmware/store.ts";
@@ -8,17 +10,42 @@ import { writeCustom } from "../../machines/amiga/custom.ts";
 import { displayOf, draw } from "../../machines/amiga/display.ts";
 import { DEFAULT_FITTINGS } from "../../machines/amiga/fittings.ts";
 import { switchOn } from "../../machines/amiga/launch.ts";
+import { bootableDisk } from "../../machines/amiga/media/ofs.ts";
 import { romImage } from "../../machines/amiga/memory.ts";
 import { amiga500 } from "../../machines/amiga/model.ts";
 import { Person } from "./user.ts";
 
 export const aros = cached(firmwareNamed("aros"));
 
+const FS_UAE_DATA = "/usr/share/fs-uae/fs-uae.dat";
+
+/** FS-UAE's, with its Kickstart half first, if that is installed. */
+export function aros2015() {
+  if (!existsSync(FS_UAE_DATA)) return undefined;
+  const files = unzipSync(readFileSync(FS_UAE_DATA), { filter: ({ name }) => name.includes("aros-amiga") });
+  const named = (half) => files[Object.keys(files).find((name) => name.endsWith(`-${half}.bin`))];
+  return Buffer.concat([named("rom"), named("ext")]);
+}
+
 /** `files` are by name. */
 export function started(files, { options = {}, rom = aros, cache = snapshots } = {}) {
   const model = amiga500.fitted(options);
   const program = model.build(Object.entries(files).map(([name, content]) => ({ name, content })));
   return new Person(model, model.start(rom, program, cache));
+}
+
+/** A semicolon starts another instruction. */
+const assembly = (code) => code.replace(/ *; */g, "\n ");
+
+export const assembled = (code, setting, more = {}) => started({ "a.s": assembly(code), ...more }, setting);
+
+/** A disk with this startup-sequence. `commands` are by name: assembly if they start with a space, or else Blitz. */
+export function diskWith(script, commands) {
+  const files = Object.entries(commands).map(([path, text]) => {
+    const listing = text.startsWith(" ") ? { name: "a.s", content: assembly(text) } : { name: "a.bb2", content: text };
+    return { path, bytes: amiga500.files.package([listing], path, ".exe") };
+  });
+  return bootableDisk("Test", [{ path: "s/startup-sequence", bytes: Buffer.from(`${script}\n`) }, ...files]);
 }
 
 /** The code starts with A5 at the custom chips and A4 at `RESULTS`. It ends by stopping with every interrupt allowed. */
@@ -29,7 +56,7 @@ const romWith = (code) => `
         lea     $1000,sp
         lea     $dff000,a5
         lea     ${RESULTS},a4
-${code.replace(/ *; */g, "\n ")}
+${assembly(code)}
 idle    stop    #$2000
         bra     idle
 `;

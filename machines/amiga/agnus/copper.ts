@@ -69,6 +69,16 @@ export class Copper {
     this.enter(this.phase, Math.max(this.slotsNeeded, 1));
   }
 
+  /** Whether it may write to the blitter's registers. */
+  get isDangerous(): boolean {
+    return this.dangerous;
+  }
+
+  /** COP1LC and COP2LC. */
+  get lists(): number[] {
+    return [...this.locations];
+  }
+
   get waiting(): boolean {
     return this.phase === Phase.wake;
   }

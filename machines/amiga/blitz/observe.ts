@@ -16,6 +16,7 @@ import {
   LONGEST_STRING,
   OBJECTS,
   REMAINS,
+  RUNTIME_BYTES,
   STARTED,
   STRING_CAPACITY,
   STRING_LENGTH,
@@ -25,7 +26,7 @@ import { bytesIn, type Field, QUICK_ONE, type Type } from "./types.ts";
 /** Nothing, if there is no such thing or it can no longer be read. */
 type Found = GuestValue | undefined;
 
-function signedAt(guest: Guest, address: number, bytes = 4): number {
+function signedAt(guest: Pick<Guest, "read">, address: number, bytes = 4): number {
   const unused = 32 - 8 * bytes;
   return (guest.read(address, bytes).reduce((number, byte) => (number << 8) | byte, 0) << unused) >> unused;
 }
@@ -106,6 +107,22 @@ class Variables {
   }
 }
 
+const errorAt = (guest: Pick<Guest, "read">, globals: number): string | undefined =>
+  Object.values(RUN_TIME_ERRORS)[signedAt(guest, globals + ERROR, 2) - 1];
+
+/** The runtime's `Start` begins with MOVEM.L D2-D7/A2-A6,-(SP), and then LEA of the globals into A5. */
+const START = { movem: 0x48e73f3e, lea: 0x4bf9 } as const;
+
+/** For any executable, from where its first two hunks are: the error that it has met, if we compiled it. */
+export function runTimeErrorIn(guest: Pick<Guest, "read">, code: number, space: number): string | undefined {
+  const globals = space + RUNTIME_BYTES;
+  const isOurs =
+    signedAt(guest, code) === START.movem &&
+    signedAt(guest, code + 4, 2) === START.lea &&
+    signedAt(guest, code + 6) === globals;
+  return isOurs ? errorAt(guest, globals) : undefined;
+}
+
 export function languageOf({ globals, sites }: Checked): Language {
   return {
     variable(guest, written) {
@@ -136,7 +153,7 @@ export function languageOf({ globals, sites }: Checked): Language {
       const report = { kind: "report", code: String(returnCode), line: 0, statement: 0 } as const;
       const base = guest.symbol(GLOBALS);
       if (base === undefined) return report;
-      const message = Object.values(RUN_TIME_ERRORS)[signedAt(guest, base + ERROR, 2) - 1];
+      const message = errorAt(guest, base);
       const site = sites[signedAt(guest, base + ERROR_SITE)];
       if (!message || !site) return report;
       // A report is kept in evidence, which must not depend on the folder that the case was run from.

@@ -50,6 +50,12 @@ export class Interrupts {
     this.request(this.held);
   }
 
+  /** The bits, by number, whose requests would interrupt a CPU with this mask, and their levels. */
+  enabledAbove(mask: number): { readonly bit: number; readonly level: number }[] {
+    const enabled = this.intena & Interrupt.inten ? this.intena & ~Interrupt.inten : 0;
+    return LEVELS.flatMap((level, bit) => (enabled & (1 << bit) && level > mask ? [{ bit, level }] : []));
+  }
+
   /** The level reaches the CPU. */
   act(): void {
     this.pins.cpu.ipl = this.level;

@@ -9,7 +9,7 @@ import { Launcher, Pause } from "./launcher.ts";
 const OUT_OF_MEMORY = [103, 305];
 
 /** Tidying up takes a few frames. An error in an interrupt is not acted on at all while the program waits for input. */
-const MOST_FRAMES_TO_TIDY_UP = 50;
+export const MOST_FRAMES_TO_TIDY_UP = 50;
 
 /** An executable that the launcher has loaded. */
 export interface Loaded {

@@ -8,13 +8,20 @@ export type GuestMemory = Pick<Memory, "read" | "write" | "byte" | "word" | "lon
 const ABS_EXEC_BASE = 4;
 export const ExecBase = {
   coldRebootVector: -726,
+  allocMemVector: -198,
   alertVector: -108,
   chkBase: 38,
+  intVects: 84,
   thisTask: 276,
   taskTrapCode: 304,
+  memList: 322,
   libList: 378,
+  taskReady: 406,
+  taskWait: 420,
 } as const;
 export const Task = { trapCode: 50, userData: 88 } as const;
+export const NT_PROCESS = 13;
+const NODE_TYPE = 8;
 const NODE_NAME = 10;
 /** A program that has taken the machine over may have left a list in a loop. */
 const MOST_NODES = 200;
@@ -31,6 +38,12 @@ export function nodesOf(memory: GuestMemory, list: number): number[] {
     nodes.push(node);
   return nodes;
 }
+
+export const nodeType = (memory: GuestMemory, node: number): number => memory.byte(node + NODE_TYPE);
+
+/** All but the one that is running. */
+export const tasksOf = (memory: GuestMemory, exec: number): number[] =>
+  [ExecBase.taskReady, ExecBase.taskWait].flatMap((list) => nodesOf(memory, exec + list));
 
 export function findLibrary(memory: GuestMemory, exec: number, name: string): number | undefined {
   const nameOf = (node: number): string =>

@@ -1,19 +1,34 @@
-/** Watches the operating system from outside: for its font, and for the ways in which a program crashes. */
+/** Watches the operating system from outside: for its font, its first command, and the ways in which a program crashes. */
 
 import { Vector } from "../../m68000/state.ts";
-import type { Crash, Glyphs } from "../../machine.ts";
+import type { Crash, Glyphs, Report } from "../../machine.ts";
 import type { Board, CrashWatch } from "../board.ts";
 import { ADDRESS_SPACE } from "../layout.ts";
 import { KICKSTART_START } from "../memory.ts";
 import { alertName, exceptionName } from "./crashes.ts";
-import { ExecBase, execBase, Task } from "./exec.ts";
+import { ExecBase, execBase, findLibrary, Task, tasksOf } from "./exec.ts";
 import { systemGlyphs } from "./font.ts";
+import { interruptVectors } from "./interrupts.ts";
+import { type Reserve, returnReserve, takeReserve } from "./reserve.ts";
+import { afterFrame, afterUnload, cliOf, type ShellState } from "./shell.ts";
 
 const VECTOR_TABLE_END = 0x400;
 /** The ROM causes the others itself, to tell processors apart and to reach supervisor state. */
 const NEVER_MEANT: readonly number[] = [Vector.addressError, Vector.zeroDivide];
 
+const Dos = { loadSegVector: -150, unLoadSegVector: -156 } as const;
+
+/** What is known of the system since the last reset. It is never changed in place. */
+export interface Boot {
+  readonly dos?: number;
+  readonly reserve?: Reserve;
+  /** These two are set as a shell first loads a command. Until then all that there is belongs to the system. */
+  readonly shell?: ShellState;
+  readonly vectors?: readonly number[];
+}
+
 export interface WatchState {
+  boot: Boot;
   /** Kept once seen, since a program may go on to overwrite the system. */
   glyphs?: Glyphs;
   /** Exec has been seen whole, so the firmware's own start-up is over. */
@@ -24,10 +39,13 @@ export interface WatchState {
 }
 
 export class SystemWatch implements CrashWatch {
-  state: WatchState = { systemStarted: false, diskTurned: false, crashed: false };
+  state: WatchState = { boot: {}, systemStarted: false, diskTurned: false, crashed: false };
   private crash: Crash | undefined;
 
-  constructor(private readonly board: Board) {
+  constructor(
+    private readonly board: Board,
+    private readonly bytesToReserve: number,
+  ) {
     board.crashWatch = this;
   }
 
@@ -39,7 +57,8 @@ export class SystemWatch implements CrashWatch {
     if (exec !== undefined) {
       state.systemStarted = true;
       state.glyphs ??= systemGlyphs(memory, exec);
-      board.bus.watchedJumps = [exec + ExecBase.alertVector, exec + ExecBase.coldRebootVector, this.romEntry];
+      if (!state.boot.shell) state.boot = { ...state.boot, dos: findLibrary(memory, exec, "dos.library") };
+      this.watchJumps(exec);
     }
     board.runFrame();
     // Until a disk first turns, whatever the serial port sends is the firmware's own log.
@@ -50,6 +69,17 @@ export class SystemWatch implements CrashWatch {
     const { crash } = this;
     this.crash = undefined;
     return crash;
+  }
+
+  /** Call after each frame of a disk. It tells of the ending of the program that the disk's shell has run. */
+  shellEnding(): Report | undefined {
+    const { cpu, memory } = this.board;
+    const { boot } = this.state;
+    if (!boot.shell) return undefined;
+    const isIdle = cpu.cell("stopped") && memory.isRom(cpu.get("pc"));
+    const [shell, ending] = afterFrame(memory, boot.shell, isIdle ? execBase(memory) : undefined);
+    if (shell !== boot.shell) this.state.boot = { ...boot, shell };
+    return ending;
   }
 
   exception(vector: number, address: number): void {
@@ -64,10 +94,44 @@ export class SystemWatch implements CrashWatch {
     const vector = exec === undefined ? undefined : target - exec;
     if (target === this.romEntry || vector === ExecBase.coldRebootVector) this.resetInstruction();
     else if (vector === ExecBase.alertVector) this.note("alert", cpu.get("pc"), alertName(cpu.get("d7")));
+    else if (exec !== undefined && target === this.awaitedCall(exec)) {
+      this.state.boot = this.afterCall(exec);
+      this.watchJumps(exec);
+    }
+  }
+
+  devicesReset(): void {
+    this.state.boot = {};
   }
 
   resetInstruction(): void {
     if (this.state.systemStarted) this.note("reset", this.board.cpu.get("pc"));
+  }
+
+  private watchJumps(exec: number): void {
+    const { alertVector, coldRebootVector } = ExecBase;
+    const call = this.awaitedCall(exec) ?? this.romEntry;
+    this.board.bus.watchedJumps = [exec + alertVector, exec + coldRebootVector, this.romEntry, call];
+  }
+
+  /** A boot is followed by one call at a time. As a task makes any of them, no allocation is under way. */
+  private awaitedCall(exec: number): number | undefined {
+    const { dos, reserve, shell } = this.state.boot;
+    if (dos !== undefined) return dos + (shell ? Dos.unLoadSegVector : Dos.loadSegVector);
+    return this.bytesToReserve > 0 && !reserve ? exec + ExecBase.allocMemVector : undefined;
+  }
+
+  private afterCall(exec: number): Boot {
+    const { cpu, memory } = this.board;
+    const { boot } = this.state;
+    const { dos, reserve, shell } = boot;
+    const task = memory.long(exec + ExecBase.thisTask);
+    if (dos === undefined) return { reserve: takeReserve(memory, exec, this.bytesToReserve) };
+    if (shell) return { ...boot, shell: afterUnload(memory, shell, task, cpu.get("d1")) };
+    if (!cliOf(memory, task)) return boot;
+    if (reserve) returnReserve(memory, reserve);
+    const systemTasks = [task, ...tasksOf(memory, exec)];
+    return { dos, shell: { process: task, systemTasks }, vectors: interruptVectors(memory) };
   }
 
   /** Every way of restarting the ROM comes to its reset vector. */

@@ -1,0 +1,128 @@
+/**
+ * Proves that a program will never do anything again. Its loop must come back to the same registers without touching
+ * memory, since a poke, DMA or the system can change what a loop reads. And nothing else of the program's may be able to
+ * run: an interrupt, a task, or a Copper list that moves on by itself.
+ */
+
+import { usesOnlyRegisters } from "../m68000/register-only.ts";
+import { CELLS } from "../m68000/state.ts";
+import type { Machine, Stuck } from "../machine.ts";
+import type { Board } from "./board.ts";
+import { Dmacon } from "./registers.ts";
+import { ExecBase, execBase } from "./system/exec.ts";
+import { interruptVectors, isServedByRom } from "./system/interrupts.ts";
+import { hasOwnTasks } from "./system/shell.ts";
+import type { Boot } from "./system/watch.ts";
+
+const MOST_INSTRUCTIONS = 64;
+/** For the system to finish what it is doing, and let the program run. */
+const FRAMES_TO_RESUME = 10;
+const STOP = 0x4e72;
+const STOP_BYTES = 4;
+/** Exec does not list all the code that it calls, such as input handlers and CIA timers'. So we also give it cause to. */
+const FRAMES_OF_TRIAL = 50;
+const KEYS_OF_TRIAL = ["RSHIFT", "FIRE"];
+/** AROS's vectors lead through this many instructions in RAM before they reach the ROM. */
+const VECTOR_STUB_INSTRUCTIONS = 16;
+const JMP_LONG = 0x4ef9;
+
+type Amiga = Pick<Machine, "lookAhead" | "holdKeys"> & { readonly board: Board };
+
+interface Loop {
+  readonly addresses: readonly number[];
+  /** The CPU's interrupt mask and Exec's ThisTask while it is there. */
+  readonly mask: number;
+  readonly task?: number;
+}
+
+function loopAt({ cpu, memory }: Board, addresses: readonly number[]): Loop {
+  const exec = execBase(memory);
+  return { addresses, mask: cpu.cell("mask"), task: exec && memory.long(exec + ExecBase.thisTask) };
+}
+
+/** Runs the machine until the program has shown whether it is in an idle loop. */
+function findLoop(board: Board): Loop | undefined {
+  const { cpu, memory } = board;
+  const isSupervisor = cpu.cell("s") && !memory.isRom(cpu.get("pc"));
+  let path: { address: number; registers: string }[] = [];
+  let loop: Loop | undefined;
+  let isOver = false;
+  board.onInstruction = (address) => {
+    if (isOver) return;
+    if (memory.isRom(address) || (cpu.cell("s") && !isSupervisor)) {
+      path = [];
+      // The system is idle, so the program is waiting for something.
+      isOver = memory.word(address) === STOP;
+      return;
+    }
+    const registers = [address, cpu.get("sr"), ...cpu.state.subarray(0, CELLS.otherSp / 4)].join();
+    const start = path.findIndex((step) => step.registers === registers);
+    if (start >= 0)
+      loop = loopAt(
+        board,
+        path.slice(start).map((step) => step.address),
+      );
+    path.push({ address, registers });
+    isOver = start >= 0 || path.length > MOST_INSTRUCTIONS || !usesOnlyRegisters(memory.word(address));
+    if (isOver) cpu.setCell("followed", 0);
+  };
+  for (let frame = 0; frame < FRAMES_TO_RESUME && !isOver; frame++) board.runFrame();
+  return loop;
+}
+
+function canRunOwnCode({ memory, devices }: Board, { mask, task }: Loop, { shell, vectors }: Boot): boolean {
+  const enabled = devices.interrupts.enabledAbove(mask);
+  if (enabled.length === 0) return false;
+  const exec = execBase(memory);
+  if (exec === undefined || !shell || !vectors) return true;
+  const present = interruptVectors(memory);
+  return (
+    enabled.some(({ bit, level }) => present[level] !== vectors[level] || !isServedByRom(memory, exec, bit)) ||
+    task !== shell.process ||
+    hasOwnTasks(memory, exec, shell)
+  );
+}
+
+/** Runs on with a key down and then up. Tells whether only the loop and the ROM ran, and the Copper kept its lists. */
+function staysIdle(amiga: Amiga, { addresses }: Loop, { vectors = [] }: Boot): boolean {
+  const { board } = amiga;
+  const { cpu, memory, devices } = board;
+  const { copper, dma } = devices;
+  let [isIdle, stubLeft] = [!(copper.isDangerous && dma.enabled & Dmacon.copen), 0];
+  board.onInstruction = (address) => {
+    if (addresses.includes(address) || memory.isRom(address)) stubLeft = 0;
+    else if (vectors.includes(address)) stubLeft = VECTOR_STUB_INSTRUCTIONS;
+    else if (stubLeft > 0 && cpu.cell("s")) stubLeft--;
+    // A library's vectors are jumps in RAM.
+    else if (memory.word(address) !== JMP_LONG) isIdle = false;
+  };
+  const lists = copper.lists.join();
+  for (let frame = 0; frame < FRAMES_OF_TRIAL && isIdle; frame++) {
+    amiga.holdKeys(frame < FRAMES_OF_TRIAL / 10 ? KEYS_OF_TRIAL : []);
+    board.runFrame();
+    if (copper.lists.join() !== lists) isIdle = false;
+  }
+  return isIdle;
+}
+
+export function findStuck(amiga: Amiga, boot: Boot): Stuck | undefined {
+  const { board } = amiga;
+  const { cpu, memory } = board;
+  const pc = cpu.get("pc");
+  const isStopped = cpu.cell("stopped") !== 0;
+  const mask = cpu.cell("mask");
+  const isAlive = isStopped
+    ? memory.isRom(pc) || board.devices.interrupts.enabledAbove(mask).length > 0
+    : !memory.isRom(pc) && !usesOnlyRegisters(memory.word(pc));
+  if (isAlive) return undefined;
+
+  // The proof's own reads and crashes are no news.
+  const { onDeviceRead, crashWatch } = board;
+  Object.assign(board, { onDeviceRead: undefined, crashWatch: undefined });
+  const loop = amiga.lookAhead(() => {
+    const found = isStopped ? loopAt(board, [pc - STOP_BYTES]) : findLoop(board);
+    return found && !canRunOwnCode(board, found, boot) && staysIdle(amiga, found, boot) ? found : undefined;
+  });
+  Object.assign(board, { onDeviceRead, crashWatch });
+  return loop && { cause: "loop", address: Math.min(...loop.addresses) };
+}
