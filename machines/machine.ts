@@ -156,8 +156,8 @@ export interface Abilities {
   };
   /** Says how the program is stuck, if that can be proved from where it stands now. It changes nothing. */
   readonly liveness?: { stuck(machine: Machine): Stuck | undefined };
-  /** Gives all that the serial port has sent since frame 0. */
-  readonly serial?: { sent(machine: Machine): string };
+  /** Gives what the serial port has sent since frame 0, from that character on. */
+  readonly serial?: { sent(machine: Machine, from: number): string };
 }
 
 /** How a kind of computer is run on another emulator. */

@@ -43,8 +43,10 @@ export interface Screen {
   readonly drawingMark?: RegExp;
   /** Matches a row which, if it is on the screen at frame 0, the system has printed while it loaded the program. */
   readonly systemTextAtStart?: RegExp;
-  /** Matches, with the `g` flag, each phrase that only the system prints. */
+  /** Matches, with the `g` flag, each phrase that only the system prints, in rows that are joined by line feeds. */
   readonly systemText?: RegExp;
+  /** How many times longer than usual its programs take over printing, if they do. */
+  readonly slowness?: number;
   /** Throws an InputError if `text` could never be read from the screen. */
   checkReadable(text: string): void;
   draw(display: Uint8Array): Picture;

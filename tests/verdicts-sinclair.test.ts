@@ -129,7 +129,7 @@ describe.each([...SPECTRUMS, ZX81])("BASIC on %j", (machine) => {
 
   test("rule 3: an error soon after the last step fails the case, or catches a control", () => {
     const game = (divisor) =>
-      basic('IF INKEY$="" THEN GOTO 10', 'PRINT "OVER"', ...busy, `LET a=1/${divisor}`, "GOTO 60");
+      basic('IF INKEY$="" THEN GOTO 10', 'PRINT "OVER"', ...busy, ...busy, ...busy, `LET a=1/${divisor}`, "GOTO 100");
     expect(outcomeOf(game(0), "press: A, screen: OVER")).toMatch(/stopped with 6.*\n.*after the last step.\nRule 3/);
     expect(outcomeOf(game(0), "press: A, screen: OVER", "lookahead: 2")).toBe("passed");
     const control = "controls: { late: { edit: { from: 1/2, to: 1/0 }, fails: { report: 6 } } }";
@@ -229,7 +229,7 @@ describe.each(Object.keys(CODE))("machine code on the %s", (machine) => {
     ["jr $", [0x18, 0xfe]],
     ["di; jr $", [0xf3, 0x18, 0xfe]],
     ["a wait for a byte that nothing writes", [0x3a, ...free, 0xb7, 0x28, 0xfa]],
-    ["a jump into the editor", machine === "zx81" ? [0xc3, 0x19, 0x04] : [0xc3, 0xa2, 0x12]],
+    ["a jump into the editor", machine === "zx81" ? [0xc3, 0xc1, 0x04] : [0xc3, 0xa2, 0x12]],
   ])("%s is stuck", (_, bytes) => {
     expect(outcomeOf(code(bytes), ALWAYS.replace("20", "99"))).toMatch(/was stuck before this step.*\nRule 1/);
     expect(outcomeOf(code(bytes), "wait: 20, expect: peek(0) != 1")).toBe("passed");

@@ -97,7 +97,6 @@ test.each([
 });
 
 test.each([
-  [`${OBSERVER}steps: [expect: n == 1]`, "no sample, until or always comes before it"],
   ["steps: [sample: s]", "a sample needs an observer"],
   [OBSERVER.replace("[202]", "[0]"), "complete needs a byte that is not zero"],
   [OBSERVER.replace("offset: 1", "offset: 4"), "a field and complete overlap at offset 4"],

@@ -61,6 +61,15 @@ export interface ScreenWait {
   readonly reappearance?: { readonly frames: number; isIn(reading: Reading): boolean };
 }
 
+/** What a step waits for on the serial port. */
+export interface SerialWait {
+  /** `text` is what was sent from the character `start` on, which is `from` or later. */
+  accepts(text: string, start: number): boolean;
+  readonly from: number;
+  /** How far before the newest characters anything that is accepted, and what decides that, can begin. */
+  readonly reach: number;
+}
+
 /** How a program came to an end: a report's code, or "stuck". */
 export interface ProgramEnd {
   readonly frame: number;
@@ -79,6 +88,8 @@ export interface Reference {
 export interface StepListener {
   input?(input: Input): void;
   event?(event: TimedEvent): void;
+  /** The frame in which a press that lasts until it is read was read. */
+  read?(frame: number): void;
   stuck?(stuck: TimedStuck): void;
 }
 
@@ -210,6 +221,10 @@ export abstract class Driver {
     );
   }
 
+  protected noteRead(frame: number): void {
+    this.listener.read?.(frame);
+  }
+
   protected noteEvent(event: TimedEvent): void {
     // A command that is typed after an expected ending has a report of its own, which is not a program's.
     const before = this.programState;
@@ -256,7 +271,7 @@ export abstract class Driver {
   /** Rule 5. Runs until the framed part of the picture is still, if it soon will be. */
   abstract awaitStill(framing: Framing): void;
   /** All that the serial port has sent, when that is first accepted, or else at `limit`. */
-  abstract awaitSerial(accept: (text: string) => boolean, limit: number): string;
+  abstract awaitSerial(wait: SerialWait, limit: number): string;
   /** Runs until the program next ends or crashes. */
   abstract awaitEvent(limit: number): void;
   /** Rule 3. Runs on to an error or a crash that comes in the next `frames`. If none does, gives any other end in them. */

@@ -21,7 +21,8 @@ export interface Keys {
   putDown(): void;
   /** Lets go inside a frame. `release` must follow when the frame has ended. */
   lift(): void;
-  release(): void;
+  /** `read` is the frame in which the key was first read. */
+  release(read: number): void;
   readonly leadFrames?: number;
 }
 
@@ -132,7 +133,7 @@ export function pressUntilRead(keys: Keys, times: PressTimes, lastReleaseUnseen:
   });
   if (read === undefined) return {};
 
-  keys.release();
+  keys.release(read);
   const released = keys.frame();
   // Waiting for longer than one pass could skip what the key has brought about.
   const patience = times.awaitsRelease ? Math.max(gap, 2 * pass.period) : 0;

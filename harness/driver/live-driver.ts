@@ -20,7 +20,7 @@ import { toHex } from "../base/hex.ts";
 import { pastFrameLimit } from "../base/limits.ts";
 import { type Ability, abilityOf } from "./abilities.ts";
 import { type Block, cleared, isIntact, isSet } from "./block.ts";
-import type { ProgramEnd, Reading, ScreenWait, TimedReport } from "./driver.ts";
+import type { ProgramEnd, Reading, ScreenWait, SerialWait, TimedReport } from "./driver.ts";
 import {
   type BlockRequest,
   type Contents,
@@ -162,7 +162,10 @@ export class LiveDriver extends Driver {
         },
         putDown: () => this.strike([...keysDown, ...keys]),
         lift: () => this.setSwitches(keysDown),
-        release: () => this.holdKeys(keysDown),
+        release: (read) => {
+          this.noteRead(read);
+          this.holdKeys(keysDown);
+        },
       },
       times,
       releaseUnseen,
@@ -192,8 +195,8 @@ export class LiveDriver extends Driver {
     abilityOf(this.model, "pointer").move(this.own("pointer"), right, down);
   }
 
-  serial(): string {
-    return abilityOf(this.model, "serial").sent(this.own("serial"));
+  serial(from = 0): string {
+    return abilityOf(this.model, "serial").sent(this.own("serial"), from);
   }
 
   /** The program's lines and variables, as guest memory holds them. */
@@ -341,17 +344,20 @@ export class LiveDriver extends Driver {
   }
 
   awaitStill(framing: Framing): void {
-    if (!this.atChosenMoment) this.wait(this.lookAhead((viewAfter) => framesUntilStill(viewAfter, framing)) ?? 0);
+    if (!this.atChosenMoment)
+      this.wait(this.lookAhead((viewAfter) => framesUntilStill(viewAfter, framing, this.model.screen)) ?? 0);
   }
 
-  awaitSerial(accept: (text: string) => boolean, limit: number): string {
-    let text: string | undefined;
+  awaitSerial({ accepts, from, reach }: SerialWait, limit: number): string {
+    // What has been searched is not searched again, but for the part that the next characters could complete.
+    let start = from;
     this.poll(limit, () => {
-      const before = text;
-      text = this.serial();
-      return text.length !== before?.length && accept(text) ? text : undefined;
+      const text = this.serial(start);
+      if (accepts(text, start)) return true;
+      start = Math.max(start, start + text.length - reach);
+      return undefined;
     });
-    return text!;
+    return this.serial();
   }
 
   awaitEvent(limit: number): void {
@@ -441,7 +447,9 @@ export class LiveDriver extends Driver {
 
   private comingRows(): Reading["rows"][] {
     if (this.showsChosenMoment) return [];
-    const views = this.lookAhead((viewAfter) => Array.from({ length: PRINTING_FRAMES }, (_, at) => viewAfter(at + 1)));
+    const views = this.lookAhead((viewAfter) =>
+      Array.from({ length: PRINTING_FRAMES * (this.model.screen.slowness ?? 1) }, (_, at) => viewAfter(at + 1)),
+    );
     return (views ?? []).flatMap((view) => (view ? [this.reading(view).rows] : []));
   }
 

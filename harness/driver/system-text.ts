@@ -35,11 +35,12 @@ export function ownRows({ screen, endings }: Model, rows: readonly string[], kno
   const { systemText, systemTextAtStart } = screen;
   const atStart = systemTextAtStart && known.atStart?.map((row) => (systemTextAtStart.test(row) ? row : ""));
   const report = endings.kind === "report" && known.report && endings.describe(known.report);
+  const shown = systemText ? rows.join("\n").replace(systemText, blank).split("\n") : rows;
   return rows.map((text, row) => {
     // A report may be only partly printed.
     if (report && row === rows.length - 1 && report.startsWith(text.trimEnd())) return blank(text);
     const left = known.atEnd ? asLeft(text, known.atEnd) : text;
     const own = atStart ? withoutStartText(left, row, atStart) : left;
-    return systemText ? own.replace(systemText, blank) : own;
+    return shown[row] === text ? own : own.replace(/\S/g, (_, column) => shown[row]![column]!);
   });
 }

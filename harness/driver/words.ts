@@ -34,8 +34,17 @@ export const isShown = (rows: Rows, words: string, row?: number): boolean =>
   hasWords(rows, words, row) &&
   (row !== undefined || [...rows.map(withWholeNumbers), rows.join("")].some((text) => wholeWords(words).test(text)));
 
+/** One line of the screen, from the last that differed to those of the coming frames. */
+interface Course {
+  readonly before?: string;
+  readonly now: string;
+  readonly later: readonly string[];
+}
+
+const HALF_DRAWN = "\ufffd";
+
 /** Whether the words at `start` are only a stage in printing something else, as `10` is of `100`. */
-function isStage(words: string, start: number, before: string | undefined, later: readonly string[]): boolean {
+function isStage(words: string, start: number, { before, now, later }: Course): boolean {
   const part = (text: string): string => text.slice(start, start + words.length);
   const whole = wholeWords(words, "y");
   const changed = later.find((text) => {
@@ -44,6 +53,8 @@ function isStage(words: string, start: number, before: string | undefined, later
   });
   if (changed === undefined) return false;
   if (part(changed) === words) return true;
+  const end = start + words.length;
+  if (changed === later[0] && now[end] === HALF_DRAWN && changed[end] !== HALF_DRAWN) return true;
   // 115 that is printed over 100 is 110 for a moment: its left part is new, and its right part is still the old.
   if (before === undefined || changed !== later[0]) return false;
   const [old, next] = [part(before), part(changed)];
@@ -64,12 +75,7 @@ export function isBeingPrinted(
   const [earlier, coming] = [before && linesOf(before, row), later.map((rows) => linesOf(rows, row))];
   return linesOf(now, row).every((text, line) =>
     [...text.matchAll(wholeWords(words, "g"))].every(({ index }) =>
-      isStage(
-        words,
-        index,
-        earlier?.[line],
-        coming.map((lines) => lines[line] ?? ""),
-      ),
+      isStage(words, index, { before: earlier?.[line], now: text, later: coming.map((lines) => lines[line] ?? "") }),
     ),
   );
 }

@@ -82,6 +82,8 @@ class ExternalRun implements ExternalEmulator {
     const noSuchMachine = new Unsupported(`${adapter} is not driven as ${machine}`);
     if (!remote || this.choice.machines?.includes(machine) === false) throw noSuchMachine;
     const needed = abilitiesNeeded(plan, remote, adapter);
+    if (program.bootFrames && (plan.fails?.report || plan.steps.some(({ traits }) => traits.expects)))
+      throw new Unsupported(`${adapter} cannot be used to see how a disk's program ends`);
 
     const hardware = { machine, configuration, firmware };
     const { number, greeting } = this.ask({ do: "start", file, hardware }) as { number: number; greeting: Greeting };

@@ -21,6 +21,7 @@ import type {
   Reading,
   Reference,
   ScreenWait,
+  SerialWait,
   StepListener,
 } from "../driver/driver.ts";
 import { Driver } from "../driver/driver.ts";
@@ -30,7 +31,7 @@ import type { PressTimes } from "../driver/key-press.ts";
 import { outsideRam, placeText } from "../driver/location.ts";
 import type { Probe } from "../driver/probe.ts";
 import { probeKey } from "../driver/probe.ts";
-import { MOST_FRAMES_TO_SETTLE } from "../driver/still-picture.ts";
+import { mostFramesToSettle } from "../driver/still-picture.ts";
 import { DisplayView, RasterView, type View } from "../driver/view.ts";
 import { isEarlier } from "./earlier-release.ts";
 import type { RunRecord } from "./format.ts";
@@ -117,10 +118,9 @@ export class RecordedDriver extends Driver {
     if (read === undefined) return undefined;
     if (!down || !up || read <= down.frame || read > up.frame || up.frame < down.frame + hold)
       this.reject(`cannot have had its key read at frame ${read}`);
+    this.noteRead(read);
     this.holdKeys(keysDown);
-    // An error that comes later than the gap may belong to the look after the last step.
-    const late = this.events.find((event) => isFault(this.model, event));
-    this.passTo(Math.max(up.frame + gap, late?.frame ?? to));
+    this.passTo(Math.max(up.frame + gap, to));
     return read;
   }
 
@@ -274,16 +274,16 @@ export class RecordedDriver extends Driver {
 
   awaitStill(): void {
     const frame = this.step.view?.frame ?? this.frame;
-    if (this.appliesRules) this.passTo(Math.min(frame, this.frame + MOST_FRAMES_TO_SETTLE));
+    if (this.appliesRules) this.passTo(Math.min(frame, this.frame + mostFramesToSettle(this.model.screen)));
   }
 
-  awaitSerial(accept: (text: string) => boolean, limit: number): string {
+  awaitSerial({ accepts, from }: SerialWait, limit: number): string {
     const reading = this.readings.next().value;
     this.passTo(Math.min(reading?.frame ?? limit, limit));
     const { frame, text } = reading ?? this.reject("lacks a reading of the serial port");
     this.serial += text;
     this.agree("the serial port", this.serial.length);
-    if (frame !== (accept(this.serial) ? this.frame : limit))
+    if (frame !== (accepts(this.serial.slice(from), from) ? this.frame : limit))
       this.reject(`cannot have stopped reading the serial port at frame ${frame}`);
     return this.serial;
   }

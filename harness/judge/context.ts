@@ -4,7 +4,7 @@ import type { Model } from "../../machines/machine.ts";
 import { toHex } from "../base/hex.ts";
 import type { Rgba } from "../base/pictures.ts";
 import { type Block, decodeFields, type Fields, isIntact } from "../driver/block.ts";
-import type { BlockRequest, Contents, Driver, Observation } from "../driver/driver.ts";
+import type { BlockRequest, Contents, Driver, Observation, SerialWait } from "../driver/driver.ts";
 import { addressText } from "../driver/events.ts";
 import type { Input, Sample, StepRecord } from "../driver/facts.ts";
 import { Failure } from "../driver/failure.ts";
@@ -89,6 +89,9 @@ export class RunContext {
         entry.inputs ??= [];
         entry.inputs.push(input);
       },
+      read(frame) {
+        entry.read = frame;
+      },
       stuck(stuck) {
         entry.stuck ??= stuck;
       },
@@ -147,8 +150,8 @@ export class RunContext {
     return { observation, sample };
   }
 
-  awaitSerial(accept: (text: string) => boolean, limit: number): string {
-    const text = this.driver.awaitSerial(accept, limit);
+  awaitSerial(wait: SerialWait, limit: number): string {
+    const text = this.driver.awaitSerial(wait, limit);
     this.entry.serial ??= [];
     this.entry.serial.push({ frame: this.driver.frame, text: text.slice(this.learnt.serialKept) });
     this.learnt.serialKept = text.length;

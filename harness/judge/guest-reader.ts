@@ -135,7 +135,7 @@ export class GuestReader {
       serial: () => {
         abilityOf(this.context.model, "serial");
         this.hasRead = true;
-        return this.context.awaitSerial(() => true, this.context.driver.frame);
+        return this.context.awaitSerial({ accepts: () => true, from: 0, reach: 0 }, this.context.driver.frame);
       },
     };
     const watched = (method: (typeof methods)[string]): typeof method => {

@@ -16,8 +16,8 @@ type Press = { readonly keys: readonly string[]; readonly gap: number } & (
 /** Rule 2. */
 function pressUntilRead({ driver, entry }: RunContext, options: Extract<Press, { hold: number }>): void {
   const { keys, hold, gap, exactGap } = options;
-  entry.read = driver.pressUntilRead(keys, { hold, gap, awaitsRelease: !exactGap, within: DEFAULT_WITHIN });
-  if (entry.read !== undefined) return;
+  const within = DEFAULT_WITHIN + Math.max(0, (driver.program.bootFrames ?? 0) - driver.frame);
+  if (driver.pressUntilRead(keys, { hold, gap, awaitsRelease: !exactGap, within }) !== undefined) return;
   driver.requireAlive("before it read the key");
   throw new Failure("timeout", `the program did not read ${keys.join("+")} in ${driver.frame - entry.from} frames`, {
     details: [rule(2, `To test that the key is ignored, write \`press: { key: ${keys.join("+")}, hold: ${hold} }\`.`)],

@@ -1,5 +1,6 @@
 import { InputError } from "../../machines/machine.ts";
 import { duration, keys, shorthand, text } from "../base/schema.ts";
+import type { SerialWait } from "../driver/driver.ts";
 import { Failure } from "../driver/failure.ts";
 import { wholeWords } from "../driver/words.ts";
 import { defineStep } from "../judge/define-step.ts";
@@ -7,6 +8,8 @@ import { defineStep } from "../judge/define-step.ts";
 /** A port that has sent nothing for this long has finished its word. A character takes 5 frames at 110 baud. */
 const QUIET_FRAMES = 25;
 const CHARACTERS_SHOWN = 400;
+/** Whether words are whole depends on this many characters on each side. */
+const CONTEXT = 2;
 
 export const serial = defineStep({
   description: "Waits for the serial port to send words",
@@ -26,15 +29,27 @@ export const serial = defineStep({
     const pattern = wholeWords(shows);
     const unread = (text: string): string => text.slice(learnt.serialRead);
     const deadline = entry.from + within;
+    const searching = wholeWords(shows, "g");
+    const hasWords: SerialWait = {
+      from: learnt.serialRead,
+      reach: shows.length + 2 * CONTEXT,
+      accepts(text, start) {
+        searching.lastIndex = Math.min(CONTEXT, start - learnt.serialRead);
+        return searching.test(text);
+      },
+    };
 
     for (;;) {
-      let text = context.awaitSerial((each) => pattern.test(unread(each)), Math.max(deadline, driver.frame));
+      let text = context.awaitSerial(hasWords, Math.max(deadline, driver.frame));
       const found = pattern.exec(unread(text));
       // `SCORE 1` may be all that has arrived of `SCORE 10`, or of `SCORE 1.5`.
       const stands = (all: string): boolean => pattern.exec(unread(all))?.index === found?.index;
       for (let before = ""; found && stands(text) && !stands(`${text}0`) && text !== before; ) {
         before = text;
-        text = context.awaitSerial((each) => each !== before, driver.frame + QUIET_FRAMES);
+        text = context.awaitSerial(
+          { accepts: (more) => more !== "", from: text.length, reach: 0 },
+          driver.frame + QUIET_FRAMES,
+        );
       }
       if (found && stands(text)) {
         learnt.serialRead += found.index + found[0].length;

@@ -76,8 +76,8 @@ export class Amiga extends Command implements Machine<AmigaSnapshot> {
     this.board.devices.ports.moveMouse(right, down);
   }
 
-  serial(): string {
-    return this.board.devices.serial.sent;
+  serial(from = 0): string {
+    return this.board.devices.serial.sent(from);
   }
 
   register(name: string): number {

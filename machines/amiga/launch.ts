@@ -52,6 +52,6 @@ export function launch(fittings: Fittings, rom: Uint8Array, program: AmigaProgra
   amiga.restore(unpack(booted));
 
   amiga.load(name, (done, failure) => runUntil(amiga, done, failure));
-  amiga.board.devices.serial.sent = "";
+  amiga.board.devices.serial.forgetSent();
   return amiga;
 }

@@ -13,6 +13,7 @@ import { PoweredOn } from "./power-on.ts";
 import { type AmigaProgram, buildProgram, DISK_EXTENSIONS, isExecutable } from "./program.ts";
 import { reloader } from "./reload.ts";
 import { remoteAmiga } from "./remote.ts";
+import { SYSTEM_LINES } from "./system/lines.ts";
 import { bytesToReserve } from "./system/reserve.ts";
 import { startupCommands } from "./system/startup-sequence.ts";
 import { checkReadable, readText, TEXT_ROWS } from "./text.ts";
@@ -40,7 +41,15 @@ const amigaWith = (fittings: Fittings): Model => ({
   clock: { framesPerSecond: framesPerSecond(fittings), cyclesPerFrame: cyclesPerFrame(fittings) },
   memory: { byteOrder: "be", addressSpace: ADDRESS_SPACE, ram: ramOf(fittings), unreadable: deviceRegions(fittings) },
   registers: VISIBLE_REGISTERS,
-  screen: { textRows: TEXT_ROWS, isRaster: true, checkReadable, draw, readText },
+  screen: {
+    textRows: TEXT_ROWS,
+    isRaster: true,
+    systemTextAtStart: /\S/,
+    systemText: SYSTEM_LINES,
+    checkReadable,
+    draw,
+    readText,
+  },
   keyboard: { hold: HOLD_FRAMES, gap: GAP_FRAMES, chord, checkTypeable: (text) => [...text].forEach(keysFor) },
   files: {
     listingExtensions: LISTING_EXTENSIONS,
@@ -57,7 +66,7 @@ const amigaWith = (fittings: Fittings): Model => ({
   pointer: { move: (machine: Amiga | PoweredOn, right, down) => machine.moveMouse(right, down) },
   keyReads: { watch: (machine: Amiga | PoweredOn, keys, listener) => machine.watchKeyReads(keys, listener) },
   liveness: { stuck: (machine: Amiga | PoweredOn) => machine.stuck() },
-  serial: { sent: (machine: Amiga | PoweredOn) => machine.serial() },
+  serial: { sent: (machine: Amiga | PoweredOn, from) => machine.serial(from) },
   remote: remoteAmiga(fittings.video),
 
   fitted: (options) => amigaWith(withOptions(fittings, options)),

@@ -51,8 +51,8 @@ export class PoweredOn implements Machine<AmigaSnapshot> {
   register(name: string): number {
     return this.present().register(name);
   }
-  serial(): string {
-    return this.present().serial();
+  serial(from = 0): string {
+    return this.present().serial(from);
   }
   display(): Uint8Array {
     return this.present().display();

@@ -54,6 +54,7 @@ export function buildProgram(files: readonly ProgramFile[]): AmigaProgram {
     disks: [launcherDisk(executable.bytes), ...images],
     symbols: [...executable.symbols.keys()],
     compiled: executable.compiled,
+    data: images,
     hidesVariables: !executable.language,
   };
 }

@@ -62,12 +62,19 @@ function isLostInRom(board: Board): boolean {
   return !goesOn;
 }
 
+/** Whether the stack stays in the ROM while interrupts are taken, none of which can then return to the program. */
+function hasLostItsStack(board: Board): boolean {
+  const isLost = (): boolean => board.interrupted && board.z80.get("sp") > 0 && board.z80.get("sp") < ROM_BYTES;
+  for (let frame = 0; frame < FRAMES_TO_COME_BACK && isLost() && !board.event; frame++) board.runFrame();
+  return isLost() && !board.event;
+}
+
 /** A snapshot can start at the editor, with no program that could have left. It runs the machine, so call it while looking ahead. */
 export function stuck(board: Board, startedAtEditor: boolean): Stuck | undefined {
   const { z80, memory, hardware } = board;
   const pc = z80.get("pc");
-  if ((!startedAtEditor && isAtEditor(board)) || board.lookAhead(() => isLostInRom(board)))
-    return { cause: "rom", address: pc };
+  const isLost = (): boolean => [isLostInRom, hasLostItsStack].some((test) => board.lookAhead(() => test(board)));
+  if ((!startedAtEditor && isAtEditor(board)) || isLost()) return { cause: "rom", address: pc };
   z80.clock = 0;
   const address = endlessLoop({
     z80,

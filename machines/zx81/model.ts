@@ -94,6 +94,8 @@ function model(name: string, fittings: Fittings): Model {
       textRows: TEXT_ROWS,
       paper: PAPER,
       drawingMark: DRAWING_MARK,
+      // In SLOW mode the picture has the CPU for most of each frame.
+      slowness: 3,
       checkReadable,
       draw,
       readText,

@@ -55,7 +55,7 @@ const toy = {
   endings: { kind: "return code", normalCodes: ["0"], frames: 0, describe: ({ code }) => `return code ${code}` },
   banks: { regions: [] },
   pointer: { move: ({ guest }, right, down) => Object.assign(guest, { mouse: [right, down] }) },
-  serial: { sent: ({ guest }) => guest.serial },
+  serial: { sent: ({ guest }, from) => guest.serial.slice(from) },
   fitted(options) {
     if (options.chip === "9M") throw new InputError("chip is at most 2M");
     return { ...toy, configuration: { ...toy.configuration, ...options } };

@@ -35,7 +35,9 @@ export const endingStep = (kind: Endings["kind"]): Pick<EndingStep, "plan" | "tr
   },
   traits: (expects) => ({ checks: true, expects, remote: ["report"] }),
   run({ driver, endings, model }, options) {
-    if (!endings.unclaimed) driver.awaitEvent(driver.frame + options.within);
+    // A disk's program has not begun until the disk has booted.
+    const start = Math.max(driver.frame, driver.program.bootFrames ?? 0);
+    if (!endings.unclaimed) driver.awaitEvent(start + options.within);
     const report = endings.claim();
     const expected = describeExpectedReport(model, options);
     if (!report) {

@@ -6,14 +6,29 @@ import { Interrupt, type Interrupts } from "./interrupts.ts";
 const Serdatr = { rxd: 0x0800, tsre: 0x1000, tbe: 0x2000 } as const;
 const EMPTY = 0;
 
+/** The last characters are kept apart. To slice a string that has grown copies all of it, and a step does so each frame. */
+const RECENT_CHARACTERS = 4096;
+
 export class SerialPort {
-  sent = "";
+  private earlier = "";
+  private recent = "";
   private period = 0;
   /** SERDAT, with its stop bits. */
   private buffer = EMPTY;
   private shifting = false;
 
   constructor(private readonly pins: { readonly scheduler: Scheduler; readonly interrupts: Interrupts }) {}
+
+  /** What has been sent, from that character on. */
+  sent(from = 0): string {
+    const { earlier, recent } = this;
+    return from >= earlier.length ? recent.slice(from - earlier.length) : earlier.slice(from) + recent;
+  }
+
+  forgetSent(): void {
+    this.earlier = "";
+    this.recent = "";
+  }
 
   get serdatr(): number {
     return Serdatr.rxd | (this.buffer === EMPTY ? Serdatr.tbe : 0) | (this.shifting ? 0 : Serdatr.tsre);
@@ -34,7 +49,11 @@ export class SerialPort {
     this.shifting = word !== EMPTY;
     if (!this.shifting) return;
     this.buffer = EMPTY;
-    this.sent += String.fromCharCode(word & 0xff);
+    this.recent += String.fromCharCode(word & 0xff);
+    if (this.recent.length === 2 * RECENT_CHARACTERS) {
+      this.earlier += this.recent.slice(0, RECENT_CHARACTERS);
+      this.recent = this.recent.slice(RECENT_CHARACTERS);
+    }
     this.pins.interrupts.request(Interrupt.tbe);
     this.pins.scheduler.after(Event.serial, (1 + 32 - Math.clz32(word)) * (this.period + 1));
   }

@@ -63,7 +63,7 @@ export class SystemWatch implements CrashWatch {
     board.runFrame();
     // Until a disk first turns, whatever the serial port sends is the firmware's own log.
     state.diskTurned ||= board.devices.drives.turning;
-    if (!state.diskTurned) board.devices.serial.sent = "";
+    if (!state.diskTurned) board.devices.serial.forgetSent();
     if (cpu.cell("halted")) this.note("halt", cpu.get("pc"), "a double fault");
     else if (cpu.cell("stopped") && cpu.cell("mask") === 7) this.note("halt", cpu.get("pc") - 4);
     const { crash } = this;

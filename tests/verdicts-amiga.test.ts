@@ -1,0 +1,106 @@
+/** The rules of a verdict on the Amiga, in Blitz and in assembly. */
+
+import { describe, expect, test } from "vitest";
+import { amiga500 } from "../machines/amiga/model.ts";
+import { caseOf, outcomeOf, outcomesOf } from "./support/verdicts.ts";
+
+const blitz = (...lines) => ({ name: "a.bb2", content: lines.join("\n") });
+const inWindow = (...lines) => blitz("WbToScreen 0", 'Window 0,0,100,400,100,$1000,"",1,2', ...lines);
+const assembly = (...lines) => ({ name: "a.s", content: lines.join("\n") });
+const IDLE = "Repeat:VWait:Forever";
+const ALWAYS = "always: { that: peek(0) != 1, for: 20 }";
+const TAKE_OVER = " move.w #$7fff,$dff09a";
+
+describe("rule 1", () => {
+  test.each(["press: B", "down: B", "type: B", "mouse: { right: 1 }", ALWAYS])("%s fails after an exit", (step) => {
+    expect(outcomeOf(blitz("a=1"), `wait: 30, ${step}, expect: peek(0) != 1`)).toMatch(
+      /had ended.*\nRule 1.*`exits: 0`/,
+    );
+    expect(outcomeOf(blitz("a=1"), `exits: 0, ${step}`, "lookahead: 0")).toBe("passed");
+  });
+
+  test("a loop that nothing can end is stuck, but one that waits for the mouse is not", () => {
+    for (const program of [blitz("Repeat:Forever"), assembly(TAKE_OVER, "l bra.s l")])
+      expect(outcomeOf(program, `wait: 30, ${ALWAYS}`)).toContain("was stuck");
+    const waits = assembly(TAKE_OVER, "l btst #6,$bfe001", " bne.s l", " moveq #0,d0", " rts");
+    expect(outcomeOf(waits, `wait: 5, ${ALWAYS}, press: LMB, exits: 0`)).toBe("passed");
+  });
+});
+
+describe("rule 2", () => {
+  test("a slow loop sees each push of the joystick once", () => {
+    const game = blitz("x.w=0", "Repeat", "x=x+Joyx(1)", "VWait 15", "Forever");
+    const steps = "wait: 22, press: JOY_RIGHT, press: JOY_RIGHT, press: JOY_LEFT, press: JOY_RIGHT, wait: 40";
+    expect(outcomeOf(game, `${steps}, expect: vars.x == 2`, "lookahead: 0")).toBe("passed");
+  });
+
+  test("keys that the system queues arrive once each", () => {
+    const game = inWindow('t$="" : Print "READY"', "Repeat", "VWait 40", "t$=t$+Inkey$", "Forever");
+    const steps = `screen: READY, press: A, press: A, press: CAPSLOCK, press: B, wait: 200, expect: 'vars["t$"] == "aaB"'`;
+    expect(outcomeOf(game, steps, "lookahead: 0")).toBe("passed");
+  });
+
+  test("a program that has taken the machine over and reads no key fails a press", () => {
+    const deaf = assembly(TAKE_OVER, "l addq.w #1,n", " bra.s l", "n dc.w 0");
+    expect(outcomeOf(deaf, "wait: 5, press: A, expect: peek(0) != 1")).toMatch(/did not read A.*\nRule 2/);
+  });
+});
+
+test("rule 3: an error or a crash soon after the last step fails the case, or catches a control", () => {
+  const game = (index) => blitz("Dim a.w(5)", 'NPrint "READY"', "VWait 100", `i=${index} : a(i)=1`, IDLE);
+  expect(outcomeOf(game(6), "screen: READY")).toMatch(/out of bounds.*\n.*after the last step/i);
+  const crashes = assembly(" move.l #100000,d0", "l subq.l #1,d0", " bne.s l", " illegal");
+  expect(outcomeOf(crashes, "expect: peek(0) != 1")).toMatch(/illegal instruction.*\n.*after the last step/);
+  const control = "controls: { late: { edit: { from: i=5, to: i=6 }, fails: { exits: 20 } } }";
+  expect(outcomesOf(game(5), "screen: READY", control)).toEqual(["passed", "caught"]);
+});
+
+describe("rule 4", () => {
+  test("the system's words satisfy no step, but the same words of the program's do", () => {
+    expect(outcomeOf(blitz(IDLE), "screen: { shows: Version, within: 20 }")).toContain("the system's");
+    expect(outcomeOf(inWindow(IDLE), "wait: 50, screen: { shows: Copyright, within: 5 }")).toContain("the system's");
+    expect(outcomeOf(blitz('NPrint "Version 1.0"'), "screen: Version, exits: 0, wait: 50, screen: Version 1.0")).toBe(
+      "passed",
+    );
+    expect(outcomeOf(blitz('Print "A"'), "exits: 0, screen: { shows: '1', within: 50 }")).toContain("did not show");
+  });
+
+  test("nor do those of a disk's boot, whose program's error fails the case", () => {
+    const { content } = blitz("Dim a.w(5)", 'NPrint "READY"', "VWait 20", "i=6 : a(i)=1");
+    const disk = { name: "a.adf", content: amiga500.files.package([{ name: "a.bb2", content }], "a", ".adf") };
+    expect(outcomeOf(disk, "wait: 1500, screen: READY")).toMatch(/out of bounds/i);
+    expect(outcomeOf(disk, "wait: 1500, screen: { shows: Licensed, within: 0 }")).toContain("did not show");
+    expect(outcomeOf(disk, "exits: 20")).toBe("passed");
+  });
+
+  test("a chip's register cannot be peeked", () => {
+    expect(outcomeOf(blitz(IDLE), "expect: peek16(0xdff002) == 0")).toContain("only the program can read");
+  });
+
+  test("a string with no dollar sign is not sought among numbers", () => {
+    expect(outcomeOf(blitz('k.s="A"', IDLE), "wait: 20, expect: '!(vars.k in [65])'")).toContain("compares text");
+  });
+
+  test("words with a line through them are not absent, but words that are wiped are", () => {
+    const then = (line) => inWindow('WLocate 8,8 : Print "PAUSED"', "VWait 20", line, IDLE);
+    const steps = "screen: PAUSED, screen: { hides: PAUSED, within: 99 }";
+    expect(outcomeOf(then('WJam 0 : WLocate 25,8 : Print "#"'), steps)).toContain("drawn over");
+    expect(outcomeOf(then("InnerCls"), steps)).toBe("passed");
+  });
+});
+
+test("rule 5: a number that is still being printed does not match, and a screenshot waits for the rest", () => {
+  const slowly = inWindow('WLocate 8,8 : Print "SCORE 1"', "For i=1 To 3", 'VWait 2 : Print "0"', "Next", IDLE);
+  expect(outcomeOf(slowly, "screen: { shows: SCORE 10, within: 99 }")).toContain("did not show");
+  const [{ frames }] = caseOf(slowly, "screen: SCORE 1000").test().runs;
+  expect(caseOf(slowly, "screen: SCORE, screenshot: s").test({ update: true }).runs[0].frames).toBe(frames);
+});
+
+test("verify refuses a data disk that has been replaced beside a listing", () => {
+  const disk = (byte) => new Uint8Array(901120).fill(byte, 2000, 3000);
+  const project = caseOf(blitz('NPrint "HI"'), "screen: HI", "", { "data.adf": disk(1) });
+  project.edit("a.case.yaml", "program: a.bb2", "program: [a.bb2, data.adf]\nmachine: { drives: 2 }");
+  expect([project.test({ update: true }).status, project.verify().status]).toEqual(["passed", "passed"]);
+  project.write("data.adf", disk(2));
+  expect(project.verify().runs[0].finding.message).toContain("the program now builds to");
+});
