@@ -33,6 +33,11 @@ await build({
 });
 for (const name of ["command", "worker"])
   await build({ input: { [name]: `dist/harness/bundle/${name}.js` }, platform: "node", external: LEFT_OUT, output });
+// A build waits for these to start, so they have execa in them.
+for (const name of ["supervisor-process", "supervisor-thread"]) {
+  const input = { [name]: `dist/harness/base/tools/${name}.js` };
+  await build({ input, platform: "node", external: ["#package"], output });
+}
 await build({
   input: { index: "dist/harness/library/index.js", vitest: "dist/harness/library/vitest.js" },
   platform: "node",

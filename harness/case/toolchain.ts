@@ -1,17 +1,6 @@
 /** `build:` runs the user's own tools. They work on a copy, so that no run changes the user's files or another run's. */
 
-import { spawnSync } from "node:child_process";
-import {
-  chmodSync,
-  existsSync,
-  mkdirSync,
-  mkdtempSync,
-  realpathSync,
-  rmSync,
-  statSync,
-  utimesSync,
-  writeFileSync,
-} from "node:fs";
+import { chmodSync, existsSync, mkdirSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, isAbsolute, join, parse, resolve } from "node:path";
 import { globSync } from "tinyglobby";
@@ -19,6 +8,7 @@ import { InputError } from "../../machines/machine.ts";
 import { isUsersError, readBytes, readText, shown } from "../base/files.ts";
 import { inMebibytes, LIMITS } from "../base/limits.ts";
 import { grouped } from "../base/numbers.ts";
+import { askSupervisor } from "../base/tools/supervisor-sync.ts";
 import { changedFiles } from "./changes.ts";
 import type { WrittenChange } from "./schema.ts";
 
@@ -95,27 +85,25 @@ function changedSources(toolchain: Toolchain, copied: ReadonlySet<string>, chang
     .filter(({ path, content }) => content !== read(path).content);
 }
 
-function run([tool, ...words]: readonly string[], cwd: string, scratch: string): void {
-  const { error, status, signal, stdout, stderr } = spawnSync(tool!, words, {
+function run(command: readonly string[], cwd: string, scratch: string): void {
+  const [tool] = command;
+  const { startError, timedOut, exitCode, signal, stdout, stderr } = askSupervisor("run", {
+    command,
     cwd,
-    stdio: ["ignore", "pipe", "pipe"],
-    encoding: "utf8",
-    timeout: 1000 * LIMITS.buildSeconds,
-    killSignal: "SIGKILL",
-    maxBuffer: LIMITS.mediaBytes,
+    env: { ...process.env },
+    seconds: LIMITS.buildSeconds,
   });
-  const code = (error as NodeJS.ErrnoException | undefined)?.code;
-  if (code === "ENOENT") {
+  if (startError === "ENOENT") {
     throw new InputError(
       `the build needs ${tool}, which is not installed or not on the PATH. Until the program is built, it can be ` +
         "neither tested nor matched with its evidence.",
     );
   }
-  if (code === "ETIMEDOUT") throw new InputError(`${tool} ran past the limit of ${LIMITS.buildSeconds} seconds.`);
-  if (error) throw new InputError(`${tool} could not be run: ${error.message}.`);
-  if (status === 0) return;
+  if (timedOut) throw new InputError(`${tool} ran past the limit of ${LIMITS.buildSeconds} seconds.`);
+  if (startError) throw new InputError(`${tool} could not be run (${startError}).`);
+  if (exitCode === 0) return;
   const said = `${stdout}${stderr}`.replaceAll(scratch, "").trim().split(/\r?\n/).slice(-OUTPUT_LINES_SHOWN);
-  throw new InputError([`${tool} failed with ${signal ?? `exit code ${status}`}.`, ...said].join("\n").trim());
+  throw new InputError([`${tool} failed with ${signal ?? `exit code ${exitCode}`}.`, ...said].join("\n").trim());
 }
 
 /** Builds in a copy, and lets `collect` read the products there. It is given where the copy of any path is. */
@@ -127,7 +115,7 @@ export function buildInCopy<Products>(
   const { folder, commands, program, symbols } = toolchain;
   const files = filesToCopy(toolchain);
   const changed = changedSources(toolchain, files, change);
-  const scratch = realpathSync(mkdtempSync(join(tmpdir(), "peekproof-build-")));
+  const scratch = askSupervisor("makeFolder", join(tmpdir(), "peekproof-build-"));
   // The whole path is kept, so that no number of `..` in the case leads out of the copy.
   const copyOf = (path: string): string => join(scratch, path.slice(parse(path).root.length));
   try {
@@ -152,6 +140,6 @@ export function buildInCopy<Products>(
   } catch (error) {
     throw error instanceof InputError ? new InputError(error.message.replaceAll(scratch, "")) : error;
   } finally {
-    rmSync(scratch, { recursive: true, force: true });
+    askSupervisor("removeFolder");
   }
 }

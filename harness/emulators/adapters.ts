@@ -33,10 +33,16 @@ function isExecutable(path: string): boolean {
   }
 }
 
+/** Windows lets a command leave out its file's extension, and lists those in PATHEXT. They come before a file with none. */
+const withExtensions = (path: string): string[] => [
+  ...(process.env.PATHEXT?.split(";").map((extension) => path + extension) ?? []),
+  path,
+];
+
 const onPath = (command: string): string | undefined =>
   searchPath()
     .split(delimiter)
-    .map((folder) => join(folder, command))
+    .flatMap((folder) => withExtensions(join(folder, command)))
     .find(isExecutable);
 
 /** Its command and its Debian package both have its name. */
@@ -79,7 +85,7 @@ function usersOwn(line: string): Adapter {
       ?.join("-") ?? "emulator";
   const isScript = /\.[cm]?js$/.test(first);
   const command = (): string => {
-    const found = isFile(first) ? resolve(first) : onPath(first);
+    const found = withExtensions(resolve(first)).find(isFile) ?? onPath(first);
     if (found && (isScript || isExecutable(found))) return found;
     if (found) throw new InputError(`${first} is not executable. Make it so, or put its interpreter before it.`);
     const known = PACKAGED.map((adapter) => adapter.name).join(", ");
@@ -88,7 +94,7 @@ function usersOwn(line: string): Adapter {
   return {
     name,
     // What is found on the PATH and given a file is taken for that file's interpreter.
-    binary: () => (command() && !isFile(first) && rest.find(isFile)) || command(),
+    binary: () => (command() && !withExtensions(first).some(isFile) && rest.find(isFile)) || command(),
     start(_, timeLimitSeconds) {
       const [program, ...args] = [...(isScript ? [process.execPath] : []), command(), ...rest];
       return new EmulatorClient({ command: program!, name, args: () => args, isUsers: true, timeLimitSeconds });

@@ -7,6 +7,7 @@ import { execa, type ResultPromise } from "execa";
 import { EmulatorFailure } from "../../machines/remote.ts";
 import { writeOutput } from "../base/files.ts";
 import { inMebibytes, MIB } from "../base/limits.ts";
+import { IN_OWN_GROUP, killTree } from "../base/tools/process-tree.ts";
 
 export interface Launch {
   readonly command: string;
@@ -73,8 +74,7 @@ export class EmulatorProcess {
       env: { ...(!isUsers && isolation), TMPDIR: this.folder, ...env },
       buffer: false,
       reject: false,
-      // In a process group of its own, so that whatever it starts can be ended with it.
-      detached: true,
+      detached: IN_OWN_GROUP,
     });
     this.child.stdin?.on("error", () => {});
     this.child.stdout?.on("data", (chunk: Buffer) => {
@@ -169,13 +169,8 @@ export class EmulatorProcess {
   private stop(cause: string): void {
     if (this.cause) return;
     this.cause = cause;
-    try {
-      // Some ignore SIGTERM.
-      process.kill(-this.pid, "SIGKILL");
-    } catch {
-      // The group has gone already, or the system has none.
-      this.child?.kill("SIGKILL");
-    }
+    // Some ignore SIGTERM.
+    if (this.child) killTree(this.child);
     this.onOutput?.();
   }
 }

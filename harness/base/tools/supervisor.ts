@@ -1,0 +1,48 @@
+/** Starts a supervisor process, and puts requests to it one at a time. */
+
+import { fork } from "node:child_process";
+import { InputError } from "../../../machines/machine.ts";
+import { packagePath } from "../package.ts";
+import type { Reply, Request, ValueOf } from "./requests.ts";
+
+export function valueIn<Asked extends Request>(reply: Reply): ValueOf<Asked> {
+  if ("error" in reply) throw new InputError(`${reply.error}.`);
+  return reply.value as ValueOf<Asked>;
+}
+
+export class Supervisor {
+  // It is detached, so that Ctrl-C leaves it to clear up. It holds stderr, so that whatever reads that waits for it.
+  private readonly child = fork(packagePath("dist/bundle/supervisor-process.js"), {
+    execArgv: [],
+    detached: true,
+    stdio: ["ignore", "ignore", "inherit", "ipc"],
+  });
+  private onReply: ((reply: Reply) => void) | undefined;
+
+  constructor() {
+    const lost = (cause: unknown): void => this.onReply?.({ error: `the process that runs tools ended: ${cause}` });
+    this.child.on("message", (reply: Reply) => this.onReply?.(reply));
+    this.child.on("error", lost).on("exit", (exitCode, signal) => lost(signal ?? `exit code ${exitCode}`));
+  }
+
+  get isRunning(): boolean {
+    return this.child.connected;
+  }
+
+  send(request: Request): Promise<Reply> {
+    return new Promise((resolve) => {
+      this.onReply = resolve;
+      this.child.send(request);
+    });
+  }
+
+  async ask<const Asked extends Request>(...request: Asked): Promise<ValueOf<Asked>> {
+    return valueIn<Asked>(await this.send(request));
+  }
+
+  async close(): Promise<void> {
+    if (!this.isRunning) return;
+    await this.send(["removeFolder"]);
+    this.child.disconnect();
+  }
+}
