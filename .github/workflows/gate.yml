@@ -12,9 +12,15 @@ jobs:
   code:
     runs-on: ubuntu-latest
     timeout-minutes: 20
+    strategy:
+      fail-fast: false
+      matrix:
+        node: [20, 24]
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - uses: ./.github/actions/install
+        with:
+          node-version: ${{ matrix.node }}
       - run: npm test
       - run: npm run lint
       - run: npm run typecheck
@@ -30,16 +36,32 @@ jobs:
     env:
       SHARD: ${{ matrix.shard }}/${{ strategy.job-total }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - uses: ./.github/actions/install
       - run: npx peekproof test --shard "$SHARD" --reporter github --reporter html=reports/report.html --reporter junit=reports/junit.xml
       - run: npx peekproof verify --replay --shard "$SHARD" --reporter github
       - name: Keep the reports
         if: ${{ !cancelled() }}
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: reports-${{ matrix.shard }}
           path: reports
+
+  # What a user meets on each system: the cases, the evidence that Linux wrote, their own tools and the installation.
+  systems:
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 30
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [windows-latest, macos-latest]
+    steps:
+      - uses: actions/checkout@v7
+      - uses: ./.github/actions/install
+      - run: node dist/harness/cli/main.js test --reporter github
+      - run: node dist/harness/cli/main.js verify --replay --reporter github
+      - run: npx vitest run tests/tools.test.ts harness/base/firmware harness/case/toolchain.test.ts harness/emulators/process.test.ts
+      - run: npm run check-install
 
   emulators:
     runs-on: ubuntu-latest
@@ -47,7 +69,7 @@ jobs:
     container: node:20-bookworm
     timeout-minutes: 20
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - run: apt-get update -qq && apt-get install -y -qq --no-install-recommends mame fs-uae
       - run: npm ci
       - run: .ci/other-emulators
@@ -55,7 +77,7 @@ jobs:
   # One name for a branch rule to require. It must run when the others fail, since a skipped job counts as a pass.
   gate:
     if: ${{ always() }}
-    needs: [code, cases, emulators]
+    needs: [code, cases, systems, emulators]
     runs-on: ubuntu-latest
     steps:
-      - run: test "${{ needs.code.result }} ${{ needs.cases.result }} ${{ needs.emulators.result }}" = "success success success"
+      - run: test "${{ join(needs.*.result, ' ') }}" = "success success success success"
