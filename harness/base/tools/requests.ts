@@ -1,5 +1,7 @@
 /** What the supervisor can be asked. It has one temporary folder and runs one tool at a time. */
 
+import { InputError } from "../../../machines/machine.ts";
+
 export interface ToolRun {
   readonly command: readonly string[];
   readonly cwd: string;
@@ -33,3 +35,8 @@ export type Request = {
 export type ValueOf<Asked extends Request> = Awaited<ReturnType<Requests[Asked[0]]>>;
 
 export type Reply = { readonly value?: unknown } | { readonly error: string };
+
+export function valueIn<Asked extends Request>(reply: Reply): ValueOf<Asked> {
+  if ("error" in reply) throw new InputError(`${reply.error}.`);
+  return reply.value as ValueOf<Asked>;
+}

@@ -2,8 +2,7 @@
 
 import { MessageChannel, receiveMessageOnPort, Worker } from "node:worker_threads";
 import { packagePath } from "../package.ts";
-import type { Request, ValueOf } from "./requests.ts";
-import { valueIn } from "./supervisor.ts";
+import { type Request, type ValueOf, valueIn } from "./requests.ts";
 import type { ThreadLink } from "./supervisor-thread.ts";
 
 /** Beyond a tool's own time limit. A sleeping thread is not told if the other has failed to start. */

@@ -1,14 +1,8 @@
 /** Starts a supervisor process, and puts requests to it one at a time. */
 
 import { fork } from "node:child_process";
-import { InputError } from "../../../machines/machine.ts";
 import { packagePath } from "../package.ts";
-import type { Reply, Request, ValueOf } from "./requests.ts";
-
-export function valueIn<Asked extends Request>(reply: Reply): ValueOf<Asked> {
-  if ("error" in reply) throw new InputError(`${reply.error}.`);
-  return reply.value as ValueOf<Asked>;
-}
+import { type Reply, type Request, type ValueOf, valueIn } from "./requests.ts";
 
 export class Supervisor {
   // It is detached, so that Ctrl-C leaves it to clear up. It holds stderr, so that whatever reads that waits for it.
