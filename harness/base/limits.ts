@@ -9,11 +9,16 @@ export const LIMITS = {
   textBytes: 4 * MIB,
   mediaBytes: 32 * MIB,
   readBytes: 2 * MIB,
+  /** Parsing takes about 500 bytes for each, however short it is. */
+  yamlTokens: 750_000,
   yamlAliases: 100,
   nesting: 64,
   expressionDepth: 500,
-  tableRows: 1_000_000,
-  frames: 10_000_000,
+  steps: 10_000,
+  tableRows: 100_000,
+  /** Rows times the fields of each, given and answered. */
+  tableValues: 500_000,
+  frames: 1_000_000,
   oracleSeconds: 10,
   /** With an empty cache, this compiles all that it imports. */
   oracleLoadSeconds: 120,

@@ -13,7 +13,7 @@ import type { WrittenGenerate, WrittenTable } from "./schema.ts";
 import type { YamlFile } from "./yaml.ts";
 
 const AT = ["table", "generate"];
-const DEFAULT_COUNT = 100;
+export const DEFAULT_COUNT = 100;
 const DEFAULT_SEED = 1;
 
 function domainOf(

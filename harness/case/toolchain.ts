@@ -51,8 +51,8 @@ function filesToCopy(toolchain: Toolchain): Set<string> {
     ...[...new Set(roots)].flatMap(inside),
     ...[...named, ...program, ...symbols].filter((path) => existsSync(path) && !isFolder(path)),
   ]);
-  const bytes = [...files].reduce((sum, path) => sum + statSync(path).size, 0);
-  if (files.size <= LIMITS.sourceFiles && bytes <= LIMITS.sourceBytes) return files;
+  const bytes = (): number => [...files].reduce((sum, path) => sum + statSync(path).size, 0);
+  if (files.size <= LIMITS.sourceFiles && bytes() <= LIMITS.sourceBytes) return files;
   throw new InputError(
     `the build's sources are past the limit of ${grouped(LIMITS.sourceFiles)} files or ` +
       `${inMebibytes(LIMITS.sourceBytes)}. List the files and folders that it needs in \`sources\`.`,

@@ -13,6 +13,8 @@ const SMALL = 16;
 /** `where` must let through at least one row in this many. */
 const MOST_DRAWS_PER_ROW = 200;
 const LEAST_DRAWS = 10_000;
+/** A large table is allowed fewer draws for each row, so that it is made or refused in seconds. */
+const MOST_VALUES_DRAWN = 8_000_000;
 
 /** Sets one field from the others, or leaves the row as it is. */
 type Relation = (row: Fields) => Fields;
@@ -72,13 +74,14 @@ function asking<Answer>(row: Fields, work: () => Answer): Answer {
 export function generateRows(domain: Domain, count: number, seed: number): Fields[] {
   const fc = fastCheck();
   const unrelated = fc.tuple(...domain.ranges.map(valuesIn));
+  const drawsPerRow = Math.min(MOST_DRAWS_PER_ROW, MOST_VALUES_DRAWN / (count * domain.ranges.length));
   let draws = 0;
   let kept = 0;
   const rows = fc
     .tuple(unrelated, relationsIn(domain))
     .map(([values, relate]) => relate(Object.fromEntries(domain.ranges.map(({ name }, at) => [name, values[at]!]))))
     .filter((row) => {
-      if (++draws > LEAST_DRAWS + MOST_DRAWS_PER_ROW * kept)
+      if (++draws > LEAST_DRAWS + drawsPerRow * kept)
         throw new InputError(`\`where\` let through only ${kept} of ${draws - 1} rows. Narrow the ranges instead`);
       const allowed = asking(row, () => allows(domain, row));
       kept += Number(allowed);
