@@ -157,7 +157,7 @@ describe("run", () => {
     ["run a.bas --press 5", "FRAME:KEY"],
     ["run a.bas --press 300:A", "Raise --frames"],
     ["run a.bas --peek 65535:2", "memory is 0 to 65535"],
-    ["run a.bas --frames 10000001", "limit of 10,000,000 frames"],
+    ["run a.bas --frames 1000001", "limit of 1,000,000 frames"],
     ["run a.bas --screenshot a.bas", "must end in .png"],
     ["run a.wav", "must end in one of"],
     ["run big.tap", "limit of 32 MiB"],

@@ -133,15 +133,15 @@ describe("limits", () => {
     ["size", `#${"x".repeat(4 * 2 ** 20)}`, "limit of 4 MiB"],
     ["aliases", aliases(101), "limit of 100 YAML aliases"],
     ["aliases of aliases", `a0: &a0 x\n${laughs}`, "alias count"],
-    ["nesting", `steps: ${"[".repeat(2 ** 20)}`, "limit of 64 levels"],
-    ["frames", "steps: [wait: 6000000, wait: 6000000]", "limit of 10,000,000 frames"],
+    ["nesting", `steps: ${"[".repeat(2 ** 19)}`, "limit of 64 levels"],
+    ["frames", "steps: [wait: 600000, wait: 600000]", "limit of 1,000,000 frames"],
   ])("%s", (_, yaml, message) => {
     expect(() => load(yaml)).toThrow(message);
   });
 
   test("rows", () => {
-    expect(() => load(`${TABLE}  rows: r.yaml`, { "r.yaml": "- { x: 1 }\n".repeat(1_000_001) })).toThrow(
-      "limit of 1,000,000 rows",
+    expect(() => load(`${TABLE}  rows: r.yaml`, { "r.yaml": `[${"x,".repeat(100_001)}]` })).toThrow(
+      "limit of 100,000 rows",
     );
   });
 

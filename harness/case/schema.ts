@@ -2,7 +2,7 @@
 
 import * as z from "zod";
 import { LIMITS } from "../base/limits.ts";
-import { INTEGER } from "../base/numbers.ts";
+import { grouped, INTEGER } from "../base/numbers.ts";
 import {
   byte,
   duration,
@@ -116,7 +116,10 @@ export const caseSchema = keys({
   autostart: text.optional(),
   oracle: text.optional(),
   ...setting,
-  steps: z.array(stepSchema).optional(),
+  steps: z
+    .array(stepSchema)
+    .max(LIMITS.steps, `are past the limit of ${grouped(LIMITS.steps)}`)
+    .optional(),
   variants: z.record(fileName, keys({ ...change, params, ...computer })).optional(),
   controls: z.record(fileName, keys({ ...change, fails })).optional(),
 });

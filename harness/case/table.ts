@@ -1,10 +1,12 @@
 /** A case's table: where its rows come from, and how they reach the guest. */
 
+import { LIMITS } from "../base/limits.ts";
+import { grouped } from "../base/numbers.ts";
 import type { Block, Field } from "../driver/block.ts";
 import type { Scope } from "../expressions/terms.ts";
 import type { Table } from "../judge/script.ts";
 import { inputOf } from "./blocks.ts";
-import { generatedRows } from "./generate.ts";
+import { DEFAULT_COUNT, generatedRows } from "./generate.ts";
 import { tableRoutine } from "./routine-table.ts";
 import { checkedRows, readRows } from "./rows.ts";
 import type { WrittenTable } from "./schema.ts";
@@ -16,7 +18,16 @@ type TableMaker = (observer: Block | undefined, setting: Pick<Scope, "model" | "
 export function tableMaker(file: YamlFile, written: WrittenTable): TableMaker {
   const writtenRows = written.generate ? undefined : readRows(file, written.rows);
 
+  const rowCount = writtenRows?.rows.length ?? written.generate!.count ?? DEFAULT_COUNT;
+
   return (observer, setting) => {
+    const given = Object.keys(written.given ?? written.input?.fields ?? writtenRows?.rows[0] ?? {});
+    const answered = written.results ? Object.keys(written.results) : (observer?.fields ?? []);
+    const fieldCount = given.length + answered.length;
+    if (rowCount * fieldCount > LIMITS.tableValues) {
+      const size = `${grouped(rowCount)} rows of ${fieldCount} fields, given and answered,`;
+      throw file.error(["table"], `${size} are past the limit of ${grouped(LIMITS.tableValues)} values in a table`);
+    }
     const rowsFor = (fields: readonly Field[]): Pick<Table, "rows" | "generated"> =>
       writtenRows ? { rows: checkedRows(writtenRows, fields) } : generatedRows(file, written, fields, setting);
 

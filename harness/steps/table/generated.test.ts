@@ -111,7 +111,7 @@ test("evidence keeps a summary, which verify checks against the seed and the ora
 });
 
 test.each([
-  ["count: 1000001", "from 1 to 1000000"],
+  ["count: 100001", "from 1 to 100000"],
   ["ranges: { q: { max: 1 } }", 'the input has no field "q"'],
   ["ranges: { x: { max: 256 } }", "0 to 256 is not a range within 0 to 255"],
   ["where: x > 255", "let through only 0 of"],
