@@ -23,7 +23,7 @@ describe("rule 1", () => {
     for (const program of [blitz("Repeat:Forever"), assembly(TAKE_OVER, "l bra.s l")])
       expect(outcomeOf(program, `wait: 30, ${ALWAYS}`)).toContain("was stuck");
     const waits = assembly(TAKE_OVER, "l btst #6,$bfe001", " bne.s l", " moveq #0,d0", " rts");
-    expect(outcomeOf(waits, `wait: 5, ${ALWAYS}, press: LMB, exits: 0`)).toBe("passed");
+    expect(outcomeOf(waits, `wait: 5, ${ALWAYS}, press: MOUSE_LEFT, exits: 0`)).toBe("passed");
   });
 });
 

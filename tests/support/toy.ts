@@ -9,7 +9,6 @@ import { MODELS } from "../../machines/registry.ts";
 import { Project } from "./project.ts";
 
 const SYMBOLS = { state: 0x1000, alias: 0x1000, _inbox: 0x2000 };
-const NO_GLYPHS = {};
 const [WIDTH, ROWS] = [8, 2];
 
 /** What a test can change, and what it can count. */
@@ -18,6 +17,7 @@ export const toyShop = { compiler: "toy 1", textsRead: 0, picturesDrawn: 0 };
 function start(_firmware, { image }) {
   const ram = Buffer.alloc(0x30000);
   const guest = { ram, frame: 0, banks: {}, serial: "", screen: "", mouse: [0, 0], keys: [], symbols: SYMBOLS };
+  const glyphs = {};
   const pass = new Function("g", new TextDecoder().decode(image));
   return {
     runFrame() {
@@ -39,7 +39,7 @@ function start(_firmware, { image }) {
     },
     inventory: () => ({ lines: [], variables: new Uint8Array() }),
     display: () => Buffer.from(guest.screen.padEnd(WIDTH * ROWS)),
-    glyphs: () => NO_GLYPHS,
+    glyphs: () => glyphs,
   };
 }
 
