@@ -16,6 +16,8 @@ export interface ListingOptions {
 export interface SourceLine {
   readonly file: string;
   readonly line: number;
+  /** From 0. Only a compiler's table of statements has it. */
+  readonly column?: number;
 }
 
 /** One line of BASIC as it is stored, header included. */
@@ -26,8 +28,10 @@ export interface StoredLine {
 
 export interface ListedLine extends StoredLine {
   readonly source: SourceLine;
-  /** Set if running it does nothing, as with a remark or data. */
-  readonly passive?: boolean;
+  /** How many of the file's rows it takes. */
+  readonly rows: number;
+  /** The numbers of its statements, less those that do nothing when they run, such as a remark or data. */
+  readonly statements: readonly number[];
 }
 
 /** What a machine is made of, as evidence keeps it. */

@@ -13,7 +13,7 @@ import type { AssignedNames } from "./expressions.ts";
 import { type Labels, lineNamed, unknownLabel, withLineNumbers } from "./labels.ts";
 import { BYTES_ROW, LAST_LINE_NUMBER, place, type WrittenLine, writtenLines } from "./rows.ts";
 import { type Note, Scanner } from "./scanner.ts";
-import { assignedNames, type Language, PASSIVE_COMMANDS, type ParserFactory } from "./statements.ts";
+import { activeStatements, assignedNames, type Language, type ParserFactory } from "./statements.ts";
 import { LINE_HEADER_BYTES } from "./stored-lines.ts";
 
 export interface Listing {
@@ -217,9 +217,9 @@ function autostartOf(
 
 export function buildBasic(listings: readonly Listing[], target: Target, options: ListingOptions = {}): BasicProgram {
   const { lines: parsedLines, labels, variables } = parseListings(listings, target, options);
-  const lines = parsedLines.map(({ number, bytes, written: { source }, notes }) => {
-    const passive = notes?.every(({ kind, name }) => kind !== "statement" || PASSIVE_COMMANDS.includes(name));
-    return passive ? { number, bytes, source, passive } : { number, bytes, source };
+  const lines = parsedLines.map(({ number, bytes, written: { source, rows }, notes }) => {
+    const statements = notes ? activeStatements(notes) : [1];
+    return { number, bytes, source, rows, statements };
   });
   const [tapeName] = listings.flatMap(({ text }) => Directive.tapeName.exec(text)?.[1] ?? []);
   return { lines, labels, variables, autostart: autostartOf(listings, options, lines, labels), tapeName };

@@ -23,7 +23,7 @@ export interface Spelt<Keyword extends string = string> {
 
 /** Something that the parser has recognised, and where it stands in the text. `name` is its keyword or sign. */
 export interface Note {
-  readonly kind: "operator" | "number" | "condition" | "statement";
+  readonly kind: "operator" | "number" | "condition" | "statement" | "empty statement";
   readonly name: string;
   readonly start: number;
   readonly end: number;

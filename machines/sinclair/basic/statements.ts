@@ -2,10 +2,20 @@
 
 import { InputError } from "../../machine.ts";
 import { type AssignedNames, canonicalName, ExpressionParser } from "./expressions.ts";
-import { type Lexicon, Scanner } from "./scanner.ts";
+import { type Lexicon, type Note, Scanner } from "./scanner.ts";
 
 /** These do nothing when they are run. */
 export const PASSIVE_COMMANDS = ["REM", "DATA", "DEF FN"];
+
+/** A line's statements as the Spectrum's reports count them, from 1: THEN starts one, and an empty one counts. */
+export const statementsIn = (notes: readonly Note[]): Note[] =>
+  notes.filter(({ kind }) => kind === "statement" || kind === "empty statement");
+
+/** The numbers of the statements that do something when they run. */
+export const activeStatements = (notes: readonly Note[]): number[] =>
+  statementsIn(notes)
+    .map(({ kind, name }, index) => (kind === "statement" && !PASSIVE_COMMANDS.includes(name) ? index + 1 : 0))
+    .filter((number) => number > 0);
 
 export abstract class StatementParser extends ExpressionParser {
   abstract readonly commands: readonly string[];

@@ -37,6 +37,7 @@ export class LineParser extends OperandParser {
     const { scanner } = this;
     for (let count = 1; scanner.next !== ""; count++) {
       if (count > MOST_STATEMENTS) throw new InputError(`a line can hold only ${MOST_STATEMENTS} statements`);
+      if (scanner.next === ":") scanner.note("empty statement", scanner.position);
       if (scanner.accept(":")) continue;
       const [, only128] = (!this.commands.includes("PLAY") && scanner.look(OF_128_BASIC)) || [];
       if (only128) throw new InputError(`${only128.toUpperCase()} is 128 BASIC, and needs the machine spectrum-128k`);

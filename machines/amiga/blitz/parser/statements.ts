@@ -36,6 +36,8 @@ const OPENERS = new Map(
   }),
 );
 
+const startOf = ({ source, column }: Token): Statement["source"] => ({ ...source, column });
+
 class Parser {
   /** Inside an If that ends with its line. */
   private inline = false;
@@ -67,7 +69,7 @@ class Parser {
       const action = this.statement(first);
       this.atStartOfLine = false;
       if (action) {
-        statements.push({ ...action, source: first.source });
+        statements.push({ ...action, source: startOf(first) });
         cursor.note(action.kind, first);
       }
       if (action?.kind !== "label" && !cursor.atEndOfStatement && cursor.next.key !== "next") {
@@ -194,7 +196,7 @@ class Parser {
       case "repeat": {
         const body = this.blockUpTo(word, "Forever", "Until");
         const closer = cursor.take();
-        return { kind: key, body, until: closer.key === "until" ? this.condition() : undefined, end: closer.source };
+        return { kind: key, body, until: closer.key === "until" ? this.condition() : undefined, end: startOf(closer) };
       }
       case "for":
         return this.forLoop(word);
@@ -301,7 +303,7 @@ class Parser {
       // Next y,x closes two loops.
       if (cursor.accept(",")) cursor.putBack([next]);
     }
-    return { kind: "for", counter, from, to, step, body, end: next.source };
+    return { kind: "for", counter, from, to, step, body, end: startOf(next) };
   }
 
   private selection(word: Token): Action {
@@ -312,11 +314,11 @@ class Parser {
     if (stray) notSupported(stray.source, "statements between Select and its first Case");
     const cases: Case[] = [];
     while (cursor.next.key === "case") {
-      const { source } = cursor.take();
+      const source = startOf(cursor.take());
       cases.push({ source, value: this.expression(), body: upToNextCase() });
     }
     const otherwise = cursor.accept("default") ? this.blockUpTo(word, "End Select") : [];
-    return { kind: "select", value, cases, otherwise, end: cursor.take().source };
+    return { kind: "select", value, cases, otherwise, end: startOf(cursor.take()) };
   }
 
   private procedure(word: Token): Action {
