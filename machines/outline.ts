@@ -1,4 +1,4 @@
-/** What a language tells the harness of its listings, so that they can be mutated without being understood. */
+/** What a language tells the harness of its listings, so that mutation and coverage need not parse them. */
 
 import type { SourceLine } from "./program.ts";
 
@@ -23,6 +23,8 @@ export interface OutlinedLine {
   /** Those rows, joined. */
   readonly text: string;
   readonly spans: readonly Span[];
+  /** Where each statement starts in `text`, in order. The first is statement 1. */
+  readonly statementStarts: readonly number[];
 }
 
 export interface Outline {
@@ -32,9 +34,19 @@ export interface Outline {
   readonly comments: readonly { readonly source: SourceLine; readonly text: string }[];
 }
 
+/** How many times a statement was started. Its number counts from 1 within its line. */
+export interface StatementCount {
+  readonly number: number;
+  readonly count: number;
+}
+
 /** How many times a line of code was started. */
 export interface LineCount extends SourceLine {
   readonly count: number;
+  /** How many of the file's rows it takes, if more than one. */
+  readonly rows?: number;
+  /** In order, less those that do nothing when they run. There is at least one. */
+  readonly statements: readonly StatementCount[];
 }
 
 /** Ends a trace, and gives each line that could have run. */

@@ -155,6 +155,31 @@ test.each([
   expect(mutants.find((each) => each.after === after).outcome).toBe("killed");
 });
 
+test.each([
+  ["a.bas", "10 LET a=1: : IF a>5 THEN LET a=7\n20 PRINT a;a", "10 LET a=1: : IF a>5 THEN LET a=8", "a>6"],
+  ["a.bas", "@top: LET a=1: IF a>5 THEN GO SUB @top: \\\nLET a=7\nPRINT a;a", "LET a=8", "a>6"],
+  ["a.b81", "10 LET A=1\n20 IF A>5 THEN LET A=7\n30 PRINT A;A\n40 GOTO 40", "THEN LET A=8", "A>6"],
+  ["a.bb2", "a=1 : If a>5 Then a=7 Else b=3\nNPrint a,a\nVWait 99", "Then a=8", "b=4"],
+  ["a.bb2", "a=1 : If a>0 Then b=3 Else Repeat : Until a=7\nNPrint a,a\nVWait 99", "Until a=8", "b=4"],
+])("in %s a mutant in a statement that never ran is not covered, and is not run", async (name, listing, dead, live) => {
+  const yaml = `program: ${name}\nsteps: [{ screen: { shows: "11", within: 60 } }]`;
+  const { mutants } = await mutateIn(new Project({ [name]: listing, "a.case.yaml": yaml }));
+  expect(mutants.find(({ after }) => after.includes(dead))).toMatchObject({ outcome: "not covered", frames: 0 });
+  expect(mutants.find(({ after }) => after.includes(live)).outcome).toBe("survived");
+});
+
+test("data, a function and a NEXT matter in a THEN part that never runs", async () => {
+  const listing = `10 IF 0 THEN DATA 7: DEF FN f()=4
+20 FOR i=1 TO 0: IF 0 THEN NEXT i
+30 READ a: POKE 50000,a+FN f()`;
+  const steps = "load: instant\nsteps: [wait: 5, expect: peek(50000) == 11]";
+  expect(fates(await mutateIn(projectWith(listing, steps)))).toMatchObject({
+    "10 IF 0 THEN DATA 8: DEF FN f()=4": "killed",
+    "10 IF 0 THEN DATA 7: DEF FN f()=5": "killed",
+    "20 FOR i=1 TO 0: IF 0 THEN REM": "killed",
+  });
+});
+
 test("a picture kills a mutant that draws another, but not one that draws it a little early or late", async () => {
   const listing =
     "10 PAUSE 5\n# mutate ignore: it counts\n20 FOR i=1 TO 99: PRINT AT 0,0;i;c$: PAUSE 1: NEXT i\n5 LET c$=CHR$ 65";

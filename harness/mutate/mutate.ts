@@ -7,14 +7,7 @@ import type { JobRunner } from "../run/job-runner.ts";
 import type { Options } from "../run/options.ts";
 import type { CaseResult } from "../run/results.ts";
 import { SURVEY, TRY_MUTANT } from "./jobs.ts";
-import {
-  isDetected,
-  type Mutant,
-  type MutantOutcome,
-  type MutantResult,
-  type MutationResult,
-  scoreOf,
-} from "./results.ts";
+import { isDetected, type MutantOutcome, type MutantResult, type MutationResult, scoreOf } from "./results.ts";
 import type { PlannedMutant, Survey, SurveyedRun } from "./survey.ts";
 import type { Trial } from "./trial.ts";
 
@@ -31,11 +24,16 @@ interface MutantTrials extends PlannedMutant {
 
 const isClosed = ({ trials }: MutantTrials): boolean => trials.some(({ verdict }) => isDetected(verdict));
 
-const startsLine = ({ listings }: SurveyedRun, { file, start }: Mutant): boolean =>
-  listings.get(file)?.unreached.has(start.line) === false;
+/** A statement that is not counted, such as data, goes by its line. A line that is not counted is taken to have run. */
+function runsStatement({ listings }: SurveyedRun, { mutant, statement }: PlannedMutant): boolean {
+  const listing = listings.get(mutant.file);
+  const line = listing?.counts.get(mutant.start.line);
+  const counted = line?.statements.find(({ number }) => number === statement) ?? line;
+  return listing !== undefined && counted?.count !== 0;
+}
 
-const reaches = (run: SurveyedRun, { mutant, isDeclared }: PlannedMutant): boolean =>
-  isDeclared ? run.listings.has(mutant.file) : startsLine(run, mutant);
+const reaches = (run: SurveyedRun, planned: PlannedMutant): boolean =>
+  planned.isDeclared ? run.listings.has(planned.mutant.file) : runsStatement(run, planned);
 
 /** Where its runs disagree, the first of these that any gave is a mutant's verdict. */
 const PRECEDENCE: readonly MutantOutcome["outcome"][] = [
@@ -48,9 +46,10 @@ const PRECEDENCE: readonly MutantOutcome["outcome"][] = [
   "not covered",
 ];
 
-function resultOf({ mutant, exclusion, trials }: MutantTrials, runs: readonly SurveyedRun[]): MutantResult {
+function resultOf(tried: MutantTrials, runs: readonly SurveyedRun[]): MutantResult {
+  const { mutant, exclusion, trials } = tried;
   const rank = ({ outcome }: MutantOutcome): number => PRECEDENCE.indexOf(outcome);
-  const isCovered = runs.some((run) => startsLine(run, mutant));
+  const isCovered = runs.some((run) => runsStatement(run, tried));
   const [found = { outcome: "not covered" } as const] = trials
     .map(({ verdict }) => verdict)
     .filter(({ outcome }) => isCovered || outcome !== "survived")

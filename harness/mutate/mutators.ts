@@ -69,7 +69,9 @@ export interface Candidate {
   readonly mutant: Mutant;
   /** The text that it changes. */
   readonly original: string;
-  /** Whether it can matter even if its line never runs. */
+  /** The number, within its line, of the statement that it changes. */
+  readonly statement: number;
+  /** Whether it can matter even if that statement never runs. */
   readonly isDeclared: boolean;
 }
 
@@ -92,7 +94,8 @@ export function candidatesOn(outlined: OutlinedLine, rows: readonly string[]): C
         after,
       };
       const isDeclared = spans.some((other) => other.role === "declaration" && contains(other, span));
-      return { mutant, original: text.slice(span.start, span.end), isDeclared };
+      const statement = outlined.statementStarts.findLastIndex((at) => at <= span.start) + 1;
+      return { mutant, original: text.slice(span.start, span.end), statement, isDeclared };
     }),
   );
 }

@@ -1,7 +1,7 @@
 /** A worker's job: runs one case unbroken, and finds what can be mutated in its program and which runs would reach it. */
 
 import { InputError } from "../../machines/machine.ts";
-import type { Outline } from "../../machines/outline.ts";
+import type { LineCount, Outline } from "../../machines/outline.ts";
 import { isUsersError } from "../base/files.ts";
 import { loadCase } from "../case/load.ts";
 import { type Plan, runLabel } from "../case/plan.ts";
@@ -11,13 +11,9 @@ import type { JobServices, Options } from "../run/options.ts";
 import type { CaseResult } from "../run/results.ts";
 import { type Exclusion, exclusionsIn } from "./exclusions.ts";
 import { MutantRunner } from "./mutant-runner.ts";
-import { candidatesOn } from "./mutators.ts";
-import type { Mutant } from "./results.ts";
+import { type Candidate, candidatesOn } from "./mutators.ts";
 
-export interface PlannedMutant {
-  readonly mutant: Mutant;
-  /** Whether it can matter even if its line never runs. */
-  readonly isDeclared: boolean;
+export interface PlannedMutant extends Pick<Candidate, "mutant" | "statement" | "isDeclared"> {
   readonly exclusion?: Exclusion;
 }
 
@@ -33,8 +29,11 @@ export interface Run {
 }
 
 export interface SurveyedRun extends Run {
-  /** By listing: whether a variant has edited it, and its lines on disk with code that never ran. */
-  readonly listings: ReadonlyMap<string, { readonly isEdited: boolean; readonly unreached: Set<number> }>;
+  /** By listing: whether a variant has edited it, and the counts of its lines on disk, by line. */
+  readonly listings: ReadonlyMap<
+    string,
+    { readonly isEdited: boolean; readonly counts: ReadonlyMap<number, LineCount> }
+  >;
 }
 
 export interface Survey {
@@ -51,6 +50,7 @@ function plannedMutantsIn(whole: Outline, file: string, text: string): PlannedMu
   const exclusions = exclusionsIn(outline, candidates);
   return candidates.map((each) => ({
     mutant: each.mutant,
+    statement: each.statement,
     isDeclared: each.isDeclared,
     exclusion: exclusions.get(each),
   }));
@@ -62,11 +62,11 @@ function surveyRun(path: string, plan: Plan, options: Options, services: JobServ
     const runner = new MutantRunner(plan, reloads, options, services);
     const { judgement, counts } = runner.reference(options.maxFrames, services);
     if (judgement.failure) continue;
-    const neverRun = countsOnDisk(runner.stored, runner.files, counts).filter(({ count }) => count === 0);
+    const onDisk = countsOnDisk(runner.stored, runner.files, counts);
     const listings = new Map(
       [...runner.stored.keys()].map((file) => {
-        const unreached = neverRun.filter((each) => each.file === file).map(({ line }) => line);
-        return [file, { isEdited: runner.isEdited(file), unreached: new Set(unreached) }];
+        const inFile = onDisk.filter((each) => each.file === file);
+        return [file, { isEdited: runner.isEdited(file), counts: new Map(inFile.map((each) => [each.line, each])) }];
       }),
     );
     const { steps, ending } = judgement;

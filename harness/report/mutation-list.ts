@@ -18,7 +18,7 @@ function diffOf(mutant: MutantResult): string[] {
   ];
 }
 
-/** A line that never ran is shown once, since all of its mutants have the one cause. */
+/** A line with statements that never ran is shown once, at the first of their mutants, since all have the one cause. */
 function uncoveredLines(mutants: readonly MutantResult[]): string[] {
   const lines = new Map<string, MutantResult[]>();
   for (const mutant of mutants.filter(({ outcome }) => outcome === "not covered")) {
@@ -26,7 +26,7 @@ function uncoveredLines(mutants: readonly MutantResult[]): string[] {
     lines.set(place, [...(lines.get(place) ?? []), mutant]);
   }
   return [...lines].flatMap(([place, onLine]) => [
-    `${colours.bold(inert(place))} not covered (${counted(onLine.length, "mutant")})`,
+    `${colours.bold(inert(`${place}:${onLine[0]!.start.column}`))} not covered (${counted(onLine.length, "mutant")})`,
     inert(`| ${onLine[0]!.before}`),
     "",
   ]);

@@ -1,4 +1,4 @@
-/** A run's listings beside the files on disk, from which a variant's edits make them differ. */
+/** Matches the lines of a run's listings, which a variant may have edited, to those of the files on disk. */
 
 import { existsSync } from "node:fs";
 import type { Model, ProgramFile } from "../../machines/machine.ts";
@@ -21,6 +21,7 @@ function linesOnDisk(ours: readonly string[], stored: readonly string[]): (numbe
   return ours.map((_, index) => (index < unmoved ? index + 1 : index > last ? index + 1 - added : undefined));
 }
 
+/** The counts by the lines on disk. A line is left out if any of its rows is not as it is there. */
 export function countsOnDisk(
   onDisk: ReadonlyMap<string, string>,
   files: readonly ProgramFile[],
@@ -31,7 +32,9 @@ export function countsOnDisk(
     const lines = linesOnDisk(ours.split("\n"), stored.split("\n"));
     return counts.flatMap((each) => {
       const line = each.file === file ? lines[each.line - 1] : undefined;
-      return line === undefined ? [] : [{ ...each, line }];
+      if (line === undefined) return [];
+      const rows = lines.slice(each.line - 1, each.line - 1 + (each.rows ?? 1));
+      return rows.every((row, index) => row === line + index) ? [{ ...each, line }] : [];
     });
   });
 }

@@ -39,7 +39,7 @@ export interface RunResult {
   readonly reason?: string;
   /** For `qualify`: how it differs from the same run on our own machine. */
   readonly differences?: readonly string[];
-  /** With `--coverage`: each line of code, and how often it ran. */
+  /** With `--coverage`: each line of code, and how often it and its statements ran. */
   readonly coverage?: readonly LineCount[];
   /** Only for the HTML report. */
   readonly timeline?: Timeline;

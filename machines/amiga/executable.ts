@@ -20,9 +20,11 @@ export interface Language {
   report(guest: Guest, returnCode: number): Report;
 }
 
-/** Where the code of one of a listing's statements starts, in the first hunk. */
+/** Where code of one of a listing's statements starts, in the first hunk. A statement can have several such places. */
 export interface StatementStart {
   readonly offset: number;
+  /** From 1 within its line. */
+  readonly number: number;
   readonly source: SourceLine;
 }
 

@@ -1,6 +1,7 @@
-/** Counts the lines of a compiled program by watching the CPU, so that the program is not changed or slowed. */
+/** Counts the lines and statements of a compiled program by watching the CPU, so that the program is not changed or slowed. */
 
-import type { LineCount, LineTrace } from "../outline.ts";
+import type { SourceLine } from "../machine.ts";
+import type { LineTrace } from "../outline.ts";
 import type { Board } from "./board.ts";
 import type { StatementStart } from "./executable.ts";
 
@@ -13,12 +14,17 @@ export function traceLines(board: Board, code: number, statements: readonly Stat
   };
   return () => {
     board.onInstruction = undefined;
-    // A line counts as often as the busiest of its statements.
-    const lines = new Map<string, LineCount>();
-    for (const { offset, source } of statements) {
+    const lines = new Map<string, { source: SourceLine; byNumber: number[] }>();
+    for (const { offset, number, source } of statements) {
       const key = `${source.line} ${source.file}`;
-      lines.set(key, { ...source, count: Math.max(counts[offset]!, lines.get(key)?.count ?? 0) });
+      if (!lines.has(key)) lines.set(key, { source, byNumber: [] });
+      const { byNumber } = lines.get(key)!;
+      byNumber[number] = Math.max(counts[offset]!, byNumber[number] ?? 0);
     }
-    return [...lines.values()];
+    return [...lines.values()].map(({ source: { file, line }, byNumber }) => {
+      const onLine = byNumber.flatMap((count, number) => [{ number, count }]);
+      // A line counts as often as the statement in it that ran most.
+      return { file, line, count: Math.max(...onLine.map(({ count }) => count)), statements: onLine };
+    });
   };
 }

@@ -5,11 +5,10 @@ import { findVariable } from "../sinclair/basic/variables.ts";
 import { type DebuggerState, SinclairDebugger } from "../sinclair/debugger/debugger.ts";
 import { readRegister } from "../sinclair/debugger/registers.ts";
 import { VARIABLE_CODES } from "./basic/escapes.ts";
+import { interpreterOf } from "./basic/interpreter.ts";
 import type { Board } from "./board.ts";
 import { hardwareFor } from "./debugger.ts";
-import { ROM_BYTES } from "./memory.ts";
 import type { System, SystemSnapshot } from "./system.ts";
-import { SystemVariable } from "./system-variables.ts";
 import { romGlyphs } from "./text.ts";
 import { Typist } from "./typist.ts";
 
@@ -78,11 +77,7 @@ export class Zx81 implements Machine<Zx81Snapshot> {
   }
 
   traceLines(program: Program): LineTrace | undefined {
-    const { z80, memory } = this.board;
-    return traceLines(
-      { z80, memory, ppc: SystemVariable.PPC, roms: [{ bytes: memory.subarray(0, ROM_BYTES) }] },
-      program,
-    );
+    return traceLines(interpreterOf(this.board), program);
   }
 
   inventory(): ReturnType<Machine["inventory"]> {

@@ -6,13 +6,13 @@ import type { Language, StatementStart } from "../executable.ts";
 import type { Hunk } from "../media/hunk.ts";
 import { check } from "./checker/statements.ts";
 import { generate } from "./generator/steps.ts";
-import { siteAt } from "./generator/writer.ts";
 import { GLOBALS } from "./layout.ts";
 import { languageOf } from "./observe.ts";
 import { isReserved } from "./parser/expressions.ts";
 import { parse } from "./parser/statements.ts";
 import { type Token, tokenise } from "./parser/tokens.ts";
 import { link } from "./runtime/link.ts";
+import { statementTable } from "./statement-table.ts";
 
 export interface Compilation {
   readonly hunks: readonly Hunk[];
@@ -41,10 +41,7 @@ export function compileBlitz(files: readonly Listing[]): Compilation {
   const code = generate(checked);
   if (code.length > MOST_INSTRUCTIONS) refuse("the program is too large: its code would not fit on a floppy disk");
   const assembled = link(code, checked.globalBytes);
-  const statements = [...assembled[0]!.symbols].flatMap(([label, offset]) => {
-    const site = siteAt(label);
-    return site === undefined ? [] : [{ offset, source: checked.sites[site]! }];
-  });
+  const statements = statementTable(checked.sites, assembled[0]!.symbols);
   const hunks = assembled.map((hunk) => ({
     ...hunk,
     symbols: new Map([...hunk.symbols].filter(([name]) => name === GLOBALS)),

@@ -3,6 +3,7 @@
 import type { SourceLine } from "../../machine.ts";
 import type { Outline, Span } from "../../outline.ts";
 import type { Listing } from "../assembler/assemble.ts";
+import { check } from "./checker/statements.ts";
 import { parse } from "./parser/statements.ts";
 import { type Note, type Token, tokenise } from "./parser/tokens.ts";
 
@@ -56,7 +57,12 @@ function bySource<Item>(items: readonly Item[], sourceOf: (item: Item) => Source
 export function outlineBlitz(listings: readonly Listing[]): Outline {
   const tokens = tokenise(listings);
   const notes: Note[] = [];
-  parse(tokens, notes);
+  const { sites } = check(parse(tokens, notes));
+  const startsOn = new Map(listings.map(({ name }) => [name, new Map<number, number[]>()]));
+  for (const { file, line, column = 0 } of sites) {
+    const starts = startsOn.get(file)!;
+    starts.set(line, [...(starts.get(line) ?? []), column]);
+  }
   const isWritten = ({ first, last }: Note): boolean =>
     first.column !== undefined && last.column !== undefined && first.source === last.source;
   const notesOn = bySource(notes.filter(isWritten), ({ first }) => first.source);
@@ -67,7 +73,8 @@ export function outlineBlitz(listings: readonly Listing[]): Outline {
   const lines = [...bySource(written, ({ source }) => source)].map(([source, onLine]) => {
     const text = rowsOf.get(source.file)![source.line - 1]!;
     afterCode.get(source.file)![source.line - 1] = text.slice(endOf(onLine.at(-1)!));
-    return { source, rows: 1, text, spans: (notesOn.get(source) ?? []).flatMap((note) => spansOf(note, text, onLine)) };
+    const spans = (notesOn.get(source) ?? []).flatMap((note) => spansOf(note, text, onLine));
+    return { source, rows: 1, text, spans, statementStarts: startsOn.get(source.file)!.get(source.line) ?? [] };
   });
   const comments = [...afterCode].flatMap(([file, rests]) =>
     rests.flatMap((rest, index) => {

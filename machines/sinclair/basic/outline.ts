@@ -4,10 +4,10 @@ import type { ListingOptions, ProgramFile } from "../../machine.ts";
 import type { Outline, OutlinedLine, Span } from "../../outline.ts";
 import { type ParsedLine, parseListings, type Target } from "./listing.ts";
 import type { Note } from "./scanner.ts";
-import { PASSIVE_COMMANDS } from "./statements.ts";
+import { PASSIVE_COMMANDS, statementsIn } from "./statements.ts";
 
 const CALLS = ["GO SUB", "GOSUB"];
-/** A line number that is one out is mostly the same line, since these go on to the next that exists. */
+/** These go on to the next line that exists, so a change of one to their line number mostly changes nothing. */
 const TAKE_LINE_NUMBERS = [...CALLS, "GO TO", "GOTO", "RUN", "RESTORE"];
 /** IF has its condition negated instead, and without FOR or DIM there is only a report. */
 const NEVER_DROPPED = ["REM", "IF", "FOR", "DIM"];
@@ -32,13 +32,15 @@ function spansOf({ kind, name, start, end }: Note, { written: { statements }, no
       const value = radix === 2 ? Number.parseInt(digits, 2) : Number(digits);
       return isLineNumber || Number.isNaN(value) ? [] : [{ ...place, role: "number", value, radix }];
     }
+    case "empty statement":
+      return [];
     case "statement": {
       if (NEVER_DROPPED.includes(name)) return [];
       if (PASSIVE_COMMANDS.includes(name)) return [{ ...place, role: "declaration" }];
       // An empty statement keeps the numbers of those after it, which a report shows.
       const without = end === statements.length ? "REM" : "";
       const droppable: Span = { ...place, role: CALLS.includes(name) ? "call" : "statement", without };
-      // A FOR with nothing to count looks for its NEXT, and does not run it.
+      // A FOR loop that runs no times searches for its NEXT, and goes on after it.
       return name === "NEXT" ? [droppable, { ...place, role: "declaration" }] : [droppable];
     }
   }
@@ -56,7 +58,8 @@ export function outline(files: readonly ProgramFile[], target: Target, options: 
     const spans = (line.notes ?? [])
       .flatMap((note) => spansOf(note, line))
       .map((span) => ({ ...span, start: number.length + span.start, end: number.length + span.end }));
-    return { source, rows, text: rows === 1 ? row : number + statements, spans };
+    const statementStarts = statementsIn(line.notes ?? []).map(({ start }) => number.length + start);
+    return { source, rows, text: rows === 1 ? row : number + statements, spans, statementStarts };
   });
   const comments = [...rowsOf].flatMap(([file, rows]) =>
     rows.flatMap((row, index) => {

@@ -1,52 +1,56 @@
-/** Counts the lines that BASIC runs. Every ROM, wherever it keeps its interpreter, starts a line with LD (PPC),DE. */
+/** Counts the lines and statements that BASIC runs, by watching the CPU in the ROM. */
 
-import { InputError, type Program } from "../../machine.ts";
+import type { Program } from "../../machine.ts";
 import type { LineCount, LineTrace } from "../../outline.ts";
-import { wordAt, wordBytes } from "../../words.ts";
-import type { Z80 } from "../../z80/z80.ts";
+import { wordAt } from "../../words.ts";
+import { type Interpreter, onLine, onStatement } from "./interpreter.ts";
 
-const LD_ADDRESS_DE = [0xed, 0x53];
-
-export interface Interpreter {
-  readonly z80: Z80;
-  readonly memory: Uint8Array;
-  readonly ppc: number;
-  /** Each stands at address 0, unless it is paged out. */
-  readonly roms: readonly { readonly bytes: Uint8Array; isPagedOut?(): boolean }[];
-  /** Whether it is coming back to the middle of a line, as RETURN and NEXT can make it. */
-  resumes?(): boolean;
-  /** The counts up to now. With none, it has just begun its first line. */
-  readonly earlier?: readonly LineCount[];
+interface Counter {
+  starts: number;
+  /** By the statement's number. */
+  readonly statements: number[];
 }
 
+/** `earlier` has the counts up to now. Without it, the program has just begun its first line. */
 export function traceLines(
-  { z80, memory, ppc, roms, resumes, earlier }: Interpreter,
+  interpreter: Interpreter,
   { lines }: Program,
+  earlier?: readonly LineCount[],
 ): LineTrace | undefined {
   if (!lines) return undefined;
-  const instruction = [...LD_ADDRESS_DE, ...wordBytes(ppc)];
-  const places = roms.flatMap((rom) =>
-    [...rom.bytes.keys()]
-      .filter((address) => instruction.every((byte, at) => rom.bytes[address + at] === byte))
-      .map((address) => ({ rom, address })),
-  );
-  if (places.length === 0) throw new InputError("this firmware's BASIC cannot be followed from line to line.");
+  const { memory, variables, resumes } = interpreter;
+  const { PPC, SUBPPC } = variables;
+  const active = lines.filter(({ statements }) => statements.length > 0);
+  const counters = new Map<number, Counter>();
+  for (const [index, { number }] of active.entries()) {
+    const statements: number[] = [];
+    const before = earlier?.[index];
+    for (const each of before?.statements ?? []) statements[each.number] = each.count;
+    counters.set(number, { starts: before?.count ?? Number(number === wordAt(memory, PPC)), statements });
+  }
 
-  const active = lines.filter(({ passive }) => !passive);
-  const starts = new Map(
-    earlier?.map(({ count }, index) => [active[index]!.number, count]) ?? [[wordAt(memory, ppc), 1]],
-  );
-  const endings = places.map(({ rom, address }) =>
-    z80.listen(address, () => {
-      const line = z80.get("de");
-      const before = starts.get(line) ?? 0;
-      // A FOR loop that is skipped can reach a line only in its middle.
-      if (!rom.isPagedOut?.() && !(before > 0 && resumes?.())) starts.set(line, before + 1);
-      return false;
-    }),
-  );
+  let statement = 0;
+  const endLines = onLine(interpreter, (line) => {
+    statement = 0;
+    const counter = counters.get(line);
+    // A FOR loop that is skipped can reach a line for the first time in its middle.
+    if (counter && (counter.starts === 0 || !resumes?.())) counter.starts++;
+  });
+  const endStatements = onStatement(interpreter, () => {
+    // With no SUBPPC, a line always runs from its start.
+    statement = SUBPPC === undefined ? statement + 1 : memory[SUBPPC]!;
+    const counts = counters.get(wordAt(memory, PPC))?.statements;
+    if (counts) counts[statement] = (counts[statement] ?? 0) + 1;
+  });
+
   return () => {
-    for (const end of endings) end();
-    return active.map(({ number, source }) => ({ ...source, count: starts.get(number) ?? 0 }));
+    endLines();
+    endStatements();
+    return active.map((line) => {
+      const counter = counters.get(line.number)!;
+      const statements = line.statements.map((number) => ({ number, count: counter.statements[number] ?? 0 }));
+      const count = statements.some((each) => each.count > 0) ? Math.max(counter.starts, 1) : 0;
+      return { ...line.source, ...(line.rows > 1 && { rows: line.rows }), count, statements };
+    });
   };
 }
