@@ -154,6 +154,13 @@ export interface Abilities {
   };
   /** Says how the program is stuck, if that can be proved from where it stands now. It changes nothing. */
   readonly liveness?: { stuck(machine: Machine): Stuck | undefined };
+  /** Slight changes to a program's timing, such as a harmless edit makes. Each gives the function that ends it. */
+  readonly delay?: {
+    /** At frame 0 of a program that does not boot from its own disk: it starts about this many frames late. */
+    start(machine: Machine, frames: number): () => void;
+    /** Each statement that an interpreter runs takes about this many more cycles, except while looking ahead. */
+    statements?(machine: Machine, cycles: number): () => void;
+  };
   /** Gives all that the serial port has sent since frame 0. */
   readonly serial?: { sent(machine: Machine): string };
 }

@@ -12,6 +12,7 @@ const LACKS: Readonly<Record<Ability, string>> = {
   pointer: "has no mouse",
   keyReads: "cannot tell when a key is read",
   liveness: "cannot tell when a program is stuck",
+  delay: "cannot delay its program",
   serial: "has no serial port",
 };
 

@@ -2,6 +2,7 @@ import { VISIBLE_REGISTERS } from "../m68000/m68000.ts";
 import type { Machine, Model, Program, Report, SnapshotCache } from "../machine.ts";
 import { Amiga } from "./amiga.ts";
 import { LISTING_EXTENSIONS, outline, packageProgram } from "./build.ts";
+import { DELAY } from "./delay.ts";
 import { draw } from "./display.ts";
 import { cyclesPerFrame, DEFAULT_FITTINGS, type Fittings, framesPerSecond, ramOf, withOptions } from "./fittings.ts";
 import { chord, GAP_FRAMES, HOLD_FRAMES, keysFor } from "./keys.ts";
@@ -52,6 +53,7 @@ const amigaWith = (fittings: Fittings): Model => ({
   banks: { regions: [] },
   pointer: { move: (machine: Amiga | PoweredOn, right, down) => machine.moveMouse(right, down) },
   serial: { sent: (machine: Amiga | PoweredOn) => machine.serial() },
+  delay: DELAY,
   remote: remoteAmiga(fittings.video),
 
   fitted: (options) => amigaWith(withOptions(fittings, options)),

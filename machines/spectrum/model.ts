@@ -19,6 +19,7 @@ import { listTape } from "./basic/saved.ts";
 import { ADDRESS_SPACE, ROM_BYTES } from "./board.ts";
 import { cellsOf, PAPER } from "./cells.ts";
 import { DEBUGGER_LIMITS } from "./debugger.ts";
+import { DELAY } from "./delay.ts";
 import { draw } from "./display.ts";
 import { DEFAULT_FITTINGS, describeFittings, type Fittings, withOptions } from "./fittings.ts";
 import { HARDWARE_48K, HARDWARE_128K, type Hardware } from "./hardware.ts";
@@ -108,6 +109,7 @@ const spectrumWith = (hardware: Hardware, fittings: Fittings): Model => ({
   },
   banks: hardware.paged ? { regions: BANK_REGIONS } : undefined,
   readings: { names: Object.keys(readingsOf(hardware)), read: (machine: Spectrum, name) => machine.reading(name) },
+  delay: DELAY,
   remote: hardware.paged ? undefined : remoteSpectrum((...start) => spectrumWith(hardware, fittings).start(...start)),
 
   fitted: (options) => spectrumWith(hardware, withOptions(fittings, options)),

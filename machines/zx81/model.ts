@@ -17,6 +17,7 @@ import { describeReport, ENDING_CODES, REPORT_CODES } from "./basic/reports.ts";
 import { listSaved } from "./basic/saved.ts";
 import type { Fittings } from "./board.ts";
 import { DEBUGGER_LIMITS } from "./debugger.ts";
+import { DELAY } from "./delay.ts";
 import { draw } from "./display.ts";
 import { KEYBOARD } from "./keyboard.ts";
 import { boot, loadAndStart } from "./loader.ts";
@@ -120,6 +121,7 @@ function model(name: string, fittings: Fittings): Model {
       },
     },
     debugger: { ...DEBUGGER_LIMITS, of: (machine: Zx81) => machine.debugger },
+    delay: DELAY,
     remote: remoteZx81((...start) => model(name, fittings).start(...start)),
 
     build,

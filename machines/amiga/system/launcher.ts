@@ -144,6 +144,11 @@ export class Launcher {
     return starts;
   }
 
+  /** Undoes `resume`, if no frame has run since. */
+  keepPaused(pause: number): void {
+    this.memory.write(this.mailbox + Mailbox.pause, [0, 0, 0, pause]);
+  }
+
   resume(): void {
     this.memory.write(this.mailbox + Mailbox.pause, [0, 0, 0, Pause.none]);
   }

@@ -28,7 +28,7 @@ function listenTo(
   { z80, roms }: Interpreter,
   code: readonly number[],
   offset: number,
-  listener: () => void,
+  listener: (address: number) => void,
 ): () => void {
   const sought = Buffer.from(code);
   const endings = roms.flatMap(({ bytes, isPagedOut }) => {
@@ -37,7 +37,7 @@ function listenTo(
     for (let at = rom.indexOf(sought); at >= 0; at = rom.indexOf(sought, at + 1)) addresses.push(at + offset);
     return addresses.map((address) =>
       z80.listen(address, () => {
-        if (!isPagedOut?.()) listener();
+        if (!isPagedOut?.()) listener(address);
         return false;
       }),
     );
@@ -54,10 +54,10 @@ export function onLine(interpreter: Interpreter, listener: (line: number) => voi
   return listenTo(interpreter, code, 0, () => listener(interpreter.z80.get("de")));
 }
 
-/** The listener is called just after LD B,0, as a statement starts to run. */
-export function onStatement(interpreter: Interpreter, listener: () => void): () => void {
+/** The listener is called with the address just after LD B,0, as a statement starts to run. */
+export function onStatement(interpreter: Interpreter, listener: (address: number) => void): () => void {
   const { memory, variables, newline } = interpreter;
-  return listenTo(interpreter, [...FETCH_COMMAND, newline], FETCH_COMMAND.length - 1, () => {
-    if (memory[variables.FLAGS]! & RUNNING) listener();
+  return listenTo(interpreter, [...FETCH_COMMAND, newline], FETCH_COMMAND.length - 1, (address) => {
+    if (memory[variables.FLAGS]! & RUNNING) listener(address);
   });
 }
