@@ -11,6 +11,7 @@ import { type Judgement, judge } from "../judge/judge.ts";
 import { Oracles } from "../judge/oracle.ts";
 import { firmwareOf } from "../run/execute.ts";
 import { listingsOnDisk } from "../run/listings.ts";
+import type { Attempt } from "../run/luck.ts";
 import type { JobServices, Options } from "../run/options.ts";
 import { mutated } from "./mutators.ts";
 import type { Mutant } from "./results.ts";
@@ -54,8 +55,13 @@ export class MutantRunner {
     return new LiveDriver(this.emulator, this.unbroken, { ...options, machine: this.start(program) });
   }
 
-  judge(driver: LiveDriver, pictures: ExpectedPictures, services: JobServices): Judgement {
-    return judge(this.plan, driver, new Oracles(this.plan.oraclePath, services.watchOracle), pictures);
+  judge(driver: LiveDriver, pictures: ExpectedPictures, services: JobServices, plan = this.plan): Judgement {
+    return judge(plan, driver, new Oracles(plan.oraclePath, services.watchOracle), pictures);
+  }
+
+  /** A program in this run, for the test of luck. */
+  attempt(program: Program): Attempt {
+    return { plan: this.plan, program, emulator: { ...this.emulator, start: this.start } };
   }
 
   /** The unbroken program, loaded as its mutants will be. */

@@ -180,14 +180,66 @@ test("data, a function and a NEXT matter in a THEN part that never runs", async 
   });
 });
 
-test("a picture kills a mutant that draws another, but not one that draws it a little early or late", async () => {
-  const listing =
-    "10 PAUSE 5\n# mutate ignore: it counts\n20 FOR i=1 TO 99: PRINT AT 0,0;i;c$: PAUSE 1: NEXT i\n5 LET c$=CHR$ 65";
-  const project = projectWith(listing, "load: instant\nsteps: [wait: 30, screenshot: counting]");
+/** Each waits, and then draws a still picture. */
+test.each([
+  ["a.bas", "10 PAUSE 4*5\n20 PRINT CHR$ 65\n30 GO TO 30", "10 PAUSE 5*5", "20 PRINT CHR$ 66"],
+  ["a.b81", "10 FOR I=1 TO 3*4\n20 NEXT I\n30 PRINT CHR$ 38\n40 GOTO 40", "10 FOR I=1 TO 4*4", "30 PRINT CHR$ 39"],
+  ["a.bb2", "VWait 4*5\nNPrint Chr$(65)\nMouseWait", "VWait 5*5", "NPrint Chr$(66)"],
+])(
+  "in %s a picture kills a mutant that draws another, and one that is late is told apart",
+  async (name, listing, late, other) => {
+    const project = new Project({
+      [name]: listing,
+      "a.case.yaml": `program: ${name}\nsteps: [{ screen: { shows: A } }]`,
+    });
+    const { frames } = project.test().runs[0];
+    project.write("a.case.yaml", `program: ${name}\nsteps: [wait: ${frames + 2}, screenshot: letter]`);
+    project.test({ update: true });
+    const result = await mutateIn(project);
+    expect(fates(result)[other]).toBe("killed");
+    expect(result.mutants.find(({ after }) => after === late)).toMatchObject({
+      outcome: "timing only",
+      by: { step: "step 2 (letter)" },
+      notes: [expect.stringContaining("at another frame")],
+    });
+  },
+);
+
+test.each([
+  ["a.bas", "10 LET C=65: LET V=7: LET N=0\n#\n20 LET N=N+1: PRINT AT 0,0;CHR$ C;N: GO TO 20", "C=66"],
+  ["a.b81", "10 LET C=38\n15 LET V=7\n#\n20 RAND\n#\n30 PRINT CHR$ C;INT (RND*60000)\n40 GOTO 40", "C=39"],
+  ["a.bb2", "C=65 : V=7\nFor i=1 To 300 : VWait : Print Chr$(C) : Next ; mutate ignore: it draws", "C=66"],
+])("in %s a mutant that only a picture which depends on timing fails is counted apart", async (name, text, lucky) => {
+  const listing = text.replaceAll("#", "# mutate ignore: it draws");
+  const yaml = `program: ${name}\nsteps: [wait: 90, screenshot: moving, expect: vars.V == 7]`;
+  const project = new Project({ [name]: listing, "a.case.yaml": yaml });
   project.test({ update: true });
   const result = await mutateIn(project);
-  expect(fates(result)).toMatchObject({ "5 LET c$=CHR$ 66": "killed", "10 REM": "survived", "10 PAUSE 6": "survived" });
-  expect(result.mutants.find(({ after }) => after === "10 REM").notes[0]).toContain("at another frame");
+  const mutant = (part) => result.mutants.find(({ after }) => after.includes(part));
+  expect(mutant(lucky)).toMatchObject({
+    outcome: "maybe luck",
+    by: { step: "step 2 (moving)" },
+    notes: [expect.stringContaining("Mask the part")],
+  });
+  expect(mutant("V=8")).toMatchObject({ outcome: "killed", by: { step: "step 3 (expect)" } });
+});
+
+test("a mutant runs on past a lucky picture, and only a real kill counts in the score and the reports", async () => {
+  const listing = "10 LET a=1\n20 LET b=2\n# mutate ignore: it draws\n30 RANDOMIZE : PRINT a;b;RND: PAUSE 0";
+  const project = projectWith(listing, "steps: [wait: 20, screenshot: random, expect: vars.b == 2]");
+  project.test({ update: true });
+  const reporters = "--reporter list --reporter json=m.json --reporter html=m.html";
+  const { stdout } = await project.command(`mutate --jobs 1 ${reporters}`.split(" "));
+  expect(stdout).toContain(
+    "a.bas:1:10 maybe luck (constant)\n- 10 LET a=1\n+ 10 LET a=2\n  in a.case.yaml, the unbroken",
+  );
+  expect(stdout).toMatch(/4 killed, 2 maybe luck, \d+ ignored. Score 66.6%/);
+  const { mutants, files } = JSON.parse(project.read("m.json"));
+  expect(mutants.find(({ after }) => after === "20 LET b=3").by.step).toBe("step 3 (expect)");
+  const lucky = files["a.bas"].mutants[mutants.findIndex(({ outcome }) => outcome === "maybe luck")];
+  expect([lucky.status, lucky.killedBy]).toEqual(["Survived", undefined]);
+  expect(lucky.statusReason).toMatch(/^maybe luck: step 2/);
+  expect(project.read("m.html")).toContain("maybe luck at a.case.yaml, step 2 (random)");
 });
 
 test("a listing with labels that starts by itself, further down, is reloaded too", async () => {

@@ -40,6 +40,8 @@ const PRECEDENCE: readonly MutantOutcome["outcome"][] = [
   "killed",
   "timed out",
   "crashed",
+  "maybe luck",
+  "timing only",
   "survived",
   "equivalent",
   "unbuildable",

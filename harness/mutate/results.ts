@@ -24,7 +24,7 @@ export interface Mutant {
   readonly after: string;
 }
 
-/** The run that noticed a mutant, and how. */
+/** The run that a mutant failed, and how. */
 export interface Detection {
   readonly case: string;
   readonly run: string;
@@ -37,6 +37,10 @@ export interface Detection {
 
 export type MutantOutcome =
   | { readonly outcome: "killed" | "timed out"; readonly by: Detection }
+  /** Only a screenshot fails it, and the unbroken program fails that too if it is slightly delayed. */
+  | { readonly outcome: "maybe luck"; readonly by: Detection }
+  /** It passes only because a picture may come early or late. `test` would fail it at that screenshot. */
+  | { readonly outcome: "timing only"; readonly by: Detection }
   | { readonly outcome: "survived" | "not covered" }
   /** The compiler's complaint, the author's reason, or what happened to the worker. */
   | { readonly outcome: "unbuildable" | "equivalent" | "ignored" | "crashed"; readonly reason: string };
@@ -44,6 +48,8 @@ export type MutantOutcome =
 export const OUTCOMES: readonly MutantOutcome["outcome"][] = [
   "killed",
   "timed out",
+  "maybe luck",
+  "timing only",
   "survived",
   "not covered",
   "crashed",
@@ -74,9 +80,9 @@ export interface MutationResult {
 
 export const isDetected = ({ outcome }: MutantOutcome): boolean => outcome === "killed" || outcome === "timed out";
 
-/** A mutant whose worker crashed has not been shown to be noticed. */
+/** These count against the score: no run has shown that a case notices what they change. */
 export const isMissed = ({ outcome }: MutantOutcome): boolean =>
-  ["survived", "not covered", "crashed"].includes(outcome);
+  ["maybe luck", "timing only", "survived", "not covered", "crashed"].includes(outcome);
 
 /** Rounded down, so that 100 means all. */
 export function scoreOf(mutants: readonly MutantOutcome[]): number | undefined {

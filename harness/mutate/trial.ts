@@ -6,13 +6,15 @@ import type { Rgba } from "../base/pictures.ts";
 import { describeDifference } from "../base/pictures.ts";
 import { loadCase } from "../case/load.ts";
 import { describeStep } from "../case/outcome.ts";
-import { runLabel } from "../case/plan.ts";
+import { type Plan, runLabel } from "../case/plan.ts";
 import { describeEvent } from "../driver/events.ts";
 import { forNewDisplays } from "../driver/view.ts";
 import type { ExpectedPictures } from "../judge/context.ts";
 import type { Judgement } from "../judge/judge.ts";
 import { isSameProgram } from "../program/files.ts";
+import { failedPicture, ignoringPictures, Luck } from "../run/luck.ts";
 import type { JobServices, Options } from "../run/options.ts";
+import { luckText } from "../run/wording.ts";
 import { MutantRunner } from "./mutant-runner.ts";
 import type { Detection, Mutant, MutantOutcome } from "./results.ts";
 import type { Run } from "./survey.ts";
@@ -29,6 +31,7 @@ export interface Trial {
 export class Trials {
   readonly runner: MutantRunner;
   private readonly pictures: ReadonlyMap<string, Rgba> | undefined;
+  private readonly luck: Luck | undefined;
   private readonly frameLimit: number;
   private frames = 0;
 
@@ -41,8 +44,10 @@ export class Trials {
     this.runner = new MutantRunner(plan, run.reloads, options, services);
     this.frameLimit = options.maxFrames;
     // Retained pictures were taken after another way of loading.
-    if (plan.steps.some(({ kind }) => kind === "screenshot"))
+    if (plan.steps.some(({ kind }) => kind === "screenshot")) {
       this.pictures = this.runner.reference(this.frameLimit, services).judgement.pictures;
+      this.luck = new Luck(this.runner.attempt(this.runner.unbroken), this.pictures);
+    }
   }
 
   try(mutant: Mutant, services: JobServices): Trial {
@@ -56,7 +61,7 @@ export class Trials {
       const program = plan.build(files);
       if (isSameProgram(program, unbroken))
         return ended({ outcome: "equivalent", reason: "it builds to the same bytes" });
-      return ended(this.outcomeOf(program, this.judge(program, services, notes)));
+      return ended(this.outcomeOf(program, services, notes));
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       const { message } = error;
@@ -69,36 +74,62 @@ export class Trials {
     return { case: shown(this.run.path), run: this.run.label };
   }
 
-  private outcomeOf(program: Program, { failure, steps, ending }: Judgement): MutantOutcome {
-    if (!failure) return { outcome: "survived" };
+  /** Where and how a run that failed did so. */
+  private detectionOf({ failure, steps }: Judgement): Detection {
     const { plan } = this.runner;
     const index = steps.length - 1;
-    const { kind, message } = failure;
     const when = { line: plan.steps[index]!.line, step: describeStep(plan, index), frame: steps[index]!.to };
-    const by = { ...this.place, ...when, kind, message };
-    if (kind !== "timeout") return { outcome: "killed", by };
-    if (!ending || this.run.ends) return { outcome: "timed out", by };
-    const ended = `the program ended with ${describeEvent(plan.model, program, ending)}, and never finished the step`;
-    return { outcome: "killed", by: { ...by, message: ended } };
+    return { ...this.place, ...when, kind: failure!.kind, message: failure!.message };
   }
 
-  /** Any change to a program moves its timing a little, so a picture that comes early or late is not held against it. */
-  private judge(program: Program, services: JobServices, notes: string[]): Judgement {
-    const excused = new Set<string>();
-    const pictures: ExpectedPictures = (name) => (excused.has(name) ? "any" : this.pictures?.get(name));
+  private outcomeOfFailure(program: Program, judgement: Judgement): MutantOutcome {
+    const { ending } = judgement;
+    const by = this.detectionOf(judgement);
+    if (by.kind !== "timeout") return { outcome: "killed", by };
+    if (!ending || this.run.ends) return { outcome: "timed out", by };
+    const report = describeEvent(this.runner.plan.model, program, ending);
+    return {
+      outcome: "killed",
+      by: { ...by, message: `the program ended with ${report}, and never finished the step` },
+    };
+  }
+
+  /** A screenshot whose failure may come from timing alone does not kill: the mutant runs again, and on past it. */
+  private outcomeOf(program: Program, services: JobServices, notes: string[]): MutantOutcome {
+    const { runner } = this;
+    const shownNearby = new Set<string>();
+    const lucky = new Set<string>();
+    const pictures: ExpectedPictures = (name) => (shownNearby.has(name) ? "any" : this.pictures?.get(name));
+    let ifItPasses: MutantOutcome = { outcome: "survived" };
     for (;;) {
-      const driver = this.runner.driverFor(program, { frameLimit: this.frameLimit, onFrame: () => this.frames++ });
-      const judgement = this.runner.judge(driver, pictures, services);
-      const name = judgement.failure?.detail.pictures?.name;
-      if (name === undefined || excused.has(name) || !this.showsNearby(program, judgement, pictures, services))
-        return judgement;
-      excused.add(name);
-      notes.push(`it drew the picture "${name}" of ${shown(this.run.path)}, but at another frame`);
+      const plan = lucky.size > 0 ? ignoringPictures(runner.plan, lucky) : runner.plan;
+      const driver = runner.driverFor(program, { frameLimit: this.frameLimit, onFrame: () => this.frames++ });
+      const judgement = runner.judge(driver, pictures, services, plan);
+      if (!judgement.failure) return ifItPasses;
+      const name = failedPicture(judgement);
+      if (name === undefined) return this.outcomeOfFailure(program, judgement);
+
+      const by = this.detectionOf(judgement);
+      if (!shownNearby.has(name) && this.showsNearby(program, plan, judgement, pictures, services)) {
+        shownNearby.add(name);
+        notes.push(`it drew the picture "${name}" of ${by.case}, but at another frame, so \`test\` would fail it`);
+        if (ifItPasses.outcome === "survived") ifItPasses = { outcome: "timing only", by };
+      } else if (this.luck!.mayExplain(name, runner.attempt(program), services)) {
+        lucky.add(name);
+        notes.push(`in ${by.case}, ${luckText(name)}`);
+        if (ifItPasses.outcome !== "maybe luck") ifItPasses = { outcome: "maybe luck", by };
+      } else return this.outcomeOfFailure(program, judgement);
     }
   }
 
   /** Runs the mutant again, and compares each frame around its failed screenshot with the unbroken program's picture. */
-  private showsNearby(program: Program, failed: Judgement, pictures: ExpectedPictures, services: JobServices): boolean {
+  private showsNearby(
+    program: Program,
+    plan: Plan,
+    failed: Judgement,
+    pictures: ExpectedPictures,
+    services: JobServices,
+  ): boolean {
     const { name, framing } = failed.failure!.detail.pictures!;
     const expected = this.pictures!.get(name)!;
     const failedAt = failed.steps.at(-1)!.to;
@@ -110,7 +141,7 @@ export class Trials {
         found ||= frame >= failedAt - PICTURE_SLACK_FRAMES && isExpected(driver.view());
       },
     });
-    this.runner.judge(driver, pictures, services);
+    this.runner.judge(driver, pictures, services, plan);
     driver.beginStep({});
     driver.poll(failedAt + PICTURE_SLACK_FRAMES, () => found || undefined);
     return found;

@@ -1,4 +1,4 @@
-/** The list, and after each failing case the workflow commands that make GitHub Actions mark its lines. */
+/** The list, and after each case the workflow commands that make GitHub Actions mark its faults and warnings. */
 
 import { resolve } from "node:path";
 import { pathInside } from "../base/files.ts";
@@ -13,9 +13,9 @@ const asMessage = (text: string): string => inert(text).replace(/[%\n]/g, encode
 const asProperty = (text: string): string => inert(text).replace(/[%\n:,]/g, encodeURIComponent);
 
 /** GitHub counts paths from the top of the checkout, whichever folder the step runs in. */
-function annotation({ file, line }: Place, title: string, message: string): string {
+function annotation({ file, line }: Place, title: string, message: string, level = "error"): string {
   const path = pathInside(process.env.GITHUB_WORKSPACE ?? ".", resolve(file)) ?? file;
-  return `::error file=${asProperty(path)}${line ? `,line=${line}` : ""},title=${asProperty(title)}::${asMessage(message)}\n`;
+  return `::${level} file=${asProperty(path)}${line ? `,line=${line}` : ""},title=${asProperty(title)}::${asMessage(message)}\n`;
 }
 
 /** Bad input is worded with its file and line first. */
@@ -26,6 +26,7 @@ function placeOf(problem: string, otherwise: string): Place {
 
 function annotations({ file, name, problems, runs }: CaseResult): string[] {
   const ofRuns = runs.flatMap((run) => {
+    if (run.luck) return [annotation(run.finding!, `${name}: ${runTitle(run)}`, account(run).join("\n"), "warning")];
     if (isSound(run) || run.outcome === "skipped") return [];
     const { finding } = run;
     const places = [finding ?? { file }, ...(finding?.source ? [finding.source] : [])];

@@ -11,12 +11,14 @@ interface Test {
   readonly message?: string;
   readonly text?: string;
   readonly line?: number;
+  /** A warning that does not fail the test. */
+  readonly output?: string;
 }
 
 function runTest(run: RunResult): Test {
   const { outcome, finding } = run;
   const name = runTitle(run);
-  if (isSound(run)) return { name };
+  if (isSound(run)) return { name, output: run.luck && account(run).join("\n") };
   if (outcome === "skipped") return { name, fault: outcome, message: summary(run) };
   const message = finding && !run.mustFail ? headline(finding) : summary(run);
   return { name, fault: "failure", type: outcome, message, text: account(run).join("\n"), line: finding?.line };
@@ -34,10 +36,14 @@ function counts(tests: readonly Test[]): Markup {
   return markup`tests="${tests.length}" failures="${having("failure")}" errors="${having("error")}" skipped="${having("skipped")}"`;
 }
 
-function testcase({ file, name: caseName }: CaseResult, { name, fault, type, message, text, line }: Test): Content {
+function testcase({ file, name: caseName }: CaseResult, test: Test): Content {
+  const { name, fault, type, message, text, line, output } = test;
   const body = fault && markup`<${fault}${type && markup` type="${type}"`} message="${message}">${text}</${fault}>`;
   const place = markup`file="${file}"${line && markup` line="${line}"`}`;
-  return ["    ", markup`<testcase classname="${file}" name="${caseName}: ${name}" ${place}>${body}</testcase>\n`];
+  return [
+    "    ",
+    markup`<testcase classname="${file}" name="${caseName}: ${name}" ${place}>${body}${output && markup`<system-out>${output}</system-out>`}</testcase>\n`,
+  ];
 }
 
 const testsuite = (result: CaseResult): Content => [

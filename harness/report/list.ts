@@ -9,7 +9,8 @@ const mark = (sound: boolean): string => (sound ? colours.green("✓") : colours
 
 function runLines(run: RunResult): string[] {
   const [title, ...explanation] = account(run).map(inert);
-  return [`${run.outcome === "skipped" ? colours.dim("-") : mark(isSound(run))} ${title}`, ...explanation];
+  const sign = run.outcome === "skipped" ? colours.dim("-") : run.luck ? colours.yellow("?") : mark(isSound(run));
+  return [`${sign} ${title}`, ...explanation];
 }
 
 export const listReporter: Reporter = {

@@ -8,12 +8,14 @@ import type {
 } from "mutation-testing-report-schema/api";
 import { VERSION } from "../base/version.ts";
 import { runLabel } from "../case/plan.ts";
-import type { MutantOutcome, MutantResult, MutationResult } from "../mutate/results.ts";
+import { isDetected, type MutantOutcome, type MutantResult, type MutationResult } from "../mutate/results.ts";
 
 /** The schema's own RuntimeError would leave a crash out of the score. */
 const STATUSES: Readonly<Record<MutantOutcome["outcome"], MutantStatus>> = {
   killed: "Killed",
   "timed out": "Timeout",
+  "maybe luck": "Survived",
+  "timing only": "Survived",
   survived: "Survived",
   crashed: "Survived",
   "not covered": "NoCoverage",
@@ -30,16 +32,16 @@ const testId = (file: string, run: string): string => `${file} ${run}`;
 function schemaMutant(mutant: MutantResult, id: number): SchemaMutant {
   const { mutator, start, end, replacement, outcome, notes } = mutant;
   const by = "by" in mutant ? mutant.by : undefined;
-  const cause =
-    "reason" in mutant ? `${outcome}: ${mutant.reason}` : [by?.step, by?.message].filter(Boolean).join(": ");
+  const killer = isDetected(mutant) ? by : undefined;
+  const cause = "reason" in mutant ? [outcome, mutant.reason] : [by && !killer && outcome, by?.step, by?.message];
   return {
     id: `${id}`,
     mutatorName: mutator,
     location: { start, end },
     replacement,
     status: STATUSES[outcome],
-    statusReason: [cause, ...notes].filter(Boolean).join("; ") || undefined,
-    killedBy: by && [testId(by.case, by.run)],
+    statusReason: [cause.filter(Boolean).join(": "), ...notes].filter(Boolean).join("; ") || undefined,
+    killedBy: killer && [testId(killer.case, killer.run)],
   };
 }
 

@@ -35,6 +35,8 @@ export interface RunResult {
   /** For a control that was not caught: how it was meant to fail. */
   readonly mustFail?: string;
   readonly finding?: Finding;
+  /** For a control that a screenshot caught: why that may be luck, and what to write instead. */
+  readonly luck?: string;
   /** For a run that was skipped because of another emulator: why. */
   readonly reason?: string;
   /** For `qualify`: how it differs from the same run on our own machine. */

@@ -1,4 +1,4 @@
-/** The words for results, which every reporter shares. Making them safe is each reporter's own job. */
+/** The words for results, which every reporter shares. Each reporter escapes them for its own format. */
 
 import { counted, screenLines } from "../base/text.ts";
 import { SCOPE } from "../base/version.ts";
@@ -28,12 +28,16 @@ export function explain(finding: Finding): string[] {
   ];
 }
 
-export function summary({ outcome, checks = 0, frames = 0, mustFail, finding, reason }: RunResult): string {
+export const luckText = (picture: string): string =>
+  `the unbroken program also fails at the picture "${picture}" if it is slightly delayed. ` +
+  "Mask the part that moves or is random, or check a variable instead";
+
+export function summary({ outcome, checks = 0, frames = 0, mustFail, finding, reason, luck }: RunResult): string {
   switch (outcome) {
     case "passed":
       return `${counted(checks, "check")} held in ${counted(frames, "frame")}`;
     case "caught":
-      return `caught by ${finding!.step}: ${finding!.message}`;
+      return `${luck ? "caught, maybe by luck, at" : "caught by"} ${finding!.step}: ${finding!.message}`;
     case "survived":
       return `survived. It must fail ${mustFail}`;
     case "misplaced":
@@ -47,10 +51,11 @@ export function summary({ outcome, checks = 0, frames = 0, mustFail, finding, re
   }
 }
 
-/** A run's summary, and its finding if that is a fault. */
+/** A run's summary, its finding if that is a fault, and any warning of luck. */
 export const account = (run: RunResult): string[] => [
   `${runTitle(run)}: ${summary(run)}`,
   ...(run.finding && !isSound(run) ? indented(explain(run.finding)) : []),
+  ...(run.luck ? indented([run.luck]) : []),
 ];
 
 export const evidenceChanges = ({ updated = [], removed = [] }: CaseResult): string[] => [
@@ -58,7 +63,7 @@ export const evidenceChanges = ({ updated = [], removed = [] }: CaseResult): str
   ...removed.map((path) => `removed ${path}`),
 ];
 
-/** What the verdicts are verdicts on. */
+/** The emulator and firmware that the verdicts hold for. */
 export function scopeOf(results: readonly Pick<CaseResult, "emulator">[]): string {
   const other = (results.find(({ emulator }) => emulator?.version) ?? results[0])?.emulator;
   return other ? `${[other.name, other.version].join(" ").trim()} and the firmware used, not real hardware` : SCOPE;
@@ -67,7 +72,8 @@ export function scopeOf(results: readonly Pick<CaseResult, "emulator">[]): strin
 export function totals(results: readonly CaseResult[]): string {
   const having = (status: CaseResult["status"]): number => results.filter((result) => result.status === status).length;
   const controls = results.flatMap(({ runs }) => runs).filter(({ kind }) => kind === "control");
-  const caught = `${controls.filter(isSound).length} of ${counted(controls.length, "control")} caught`;
+  const lucky = controls.filter(({ luck }) => luck).length;
+  const caught = `${controls.filter(isSound).length} of ${counted(controls.length, "control")} caught${lucky > 0 ? `, ${lucky} of them maybe by luck` : ""}`;
   const errors = having("error") > 0 ? `, ${having("error")} could not run` : "";
   const skipped = having("skipped") > 0 ? `, ${having("skipped")} skipped` : "";
   return `${counted(results.length, "case")}: ${having("passed")} passed, ${having("failed")} failed${skipped}${errors}; ${caught}`;

@@ -16,7 +16,7 @@ function tally(mutants: readonly MutantResult[]): string {
 function outcomeText(mutant: MutantResult): string {
   if ("reason" in mutant) return `${mutant.outcome}: ${mutant.reason}`;
   if (!("by" in mutant)) return mutant.outcome;
-  return `${mutant.outcome} by ${[mutant.by.case, mutant.by.step].filter(Boolean).join(", ")}`;
+  return `${mutant.outcome} ${isDetected(mutant) ? "by" : "at"} ${[mutant.by.case, mutant.by.step].filter(Boolean).join(", ")}`;
 }
 
 function mutantMarkup(lines: readonly string[], mutant: MutantResult): Markup {

@@ -30,15 +30,16 @@ export class HtmlReporter implements Reporter {
     const hasRoom = this.spent[tone] < this.timelineBytes[tone];
     if (!hasRoom) this.abridged++;
 
-    const opened = runs.find((run) => !isSound(run)) ?? runs[0];
+    const opened = runs.find((run) => !isSound(run)) ?? runs.find(({ luck }) => luck) ?? runs[0];
     const changes = evidenceChanges(result);
     const body = markup`<div>${problems.map((problem) => markup`<pre class="finding bad">${problem}</pre>`)}
       ${runs.map((run) => runMarkup(hasRoom ? run : { ...run, timeline: undefined }, run === opened, this.gallery))}
       ${changes.length > 0 && markup`<pre class="finding">${changes.join("\n")}</pre>`}</div>`;
+    const lucky = runs.filter(({ luck }) => luck).length;
     const tally =
       status === "error"
         ? "could not run"
-        : `${runs.filter(isSound).length} of ${counted(runs.length, "run")} as expected`;
+        : `${runs.filter(isSound).length} of ${counted(runs.length, "run")} as expected${lucky > 0 ? `, ${lucky} maybe by luck` : ""}`;
     const summary = markup`<span class="aside">${tally}</span>${sign(status === "skipped" ? "idle" : tone, status)} <strong>${name}</strong> ${name !== file && markup`<code>${file}</code>`}`;
     this.items[tone].push(item(tone, tone === "bad" && this.items.bad.length < FAILURES_OPENED, summary, body));
     this.spent[tone] += body.source.length;

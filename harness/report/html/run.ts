@@ -69,10 +69,10 @@ function timelineMarkup(timeline: Timeline, gallery: Gallery): Content {
 }
 
 export function runMarkup(run: RunResult, open: boolean, gallery: Gallery): Markup {
-  const { outcome, finding, timeline } = run;
+  const { outcome, finding, timeline, luck } = run;
   const tone = outcome === "skipped" ? "idle" : isSound(run) ? "good" : "bad";
   const title = markup`${sign(tone, outcome)} <strong>${runTitle(run)}</strong> <span class="dim">${summary(run)}</span>`;
   if (!finding && !timeline) return markup`<p class="run bare">${title}</p>`;
   return markup`<details class="run"${open && markup` open`}><summary>${title}</summary><div class="body">
-    ${finding && findingMarkup(finding, tone, timeline !== undefined)}${timeline && timelineMarkup(timeline, gallery)}</div></details>`;
+    ${luck && markup`<p class="finding">This may be luck: ${luck}.</p>`}${finding && findingMarkup(finding, tone, timeline !== undefined)}${timeline && timelineMarkup(timeline, gallery)}</div></details>`;
 }

@@ -1,0 +1,33 @@
+/** Marks the controls that a screenshot may have caught by luck. */
+
+import type { Program } from "../../machines/machine.ts";
+import type { Plan } from "../case/plan.ts";
+import { ownEmulator } from "../driver/live-driver.ts";
+import type { Judgement } from "../judge/judge.ts";
+import { firmwareOf } from "./execute.ts";
+import { type Attempt, failedPicture, Luck } from "./luck.ts";
+import type { JobServices, Options } from "./options.ts";
+import type { RunResult } from "./results.ts";
+import { luckText } from "./wording.ts";
+
+type WithLuck = (plan: Plan, program: Program, judgement: Judgement, result: RunResult) => RunResult;
+
+/** Give it each of a case's runs that held, the base run first. Another emulator cannot be delayed, so it marks none. */
+export function luckOfControls(options: Options, services: JobServices): WithLuck {
+  let base: { plan: Plan; program: Program; pictures: Judgement["pictures"] } | undefined;
+  let luck: Luck | undefined;
+  const attempt = (plan: Plan, program: Program, model = plan.model): Attempt => ({
+    plan,
+    program,
+    emulator: ownEmulator(model, firmwareOf(plan, options, services)),
+  });
+
+  return (plan, program, judgement, result) => {
+    if (plan.kind === "base") base = { plan, program, pictures: judgement.pictures };
+    const picture = failedPicture(judgement);
+    if (!base || picture === undefined || result.outcome !== "caught" || plan.external) return result;
+    // A tape's program must not take its seed before frame 0, where the delay begins.
+    luck ??= new Luck(attempt(base.plan, base.program, base.plan.model.debugger?.held?.()), base.pictures);
+    return luck.mayExplain(picture, attempt(plan, program), services) ? { ...result, luck: luckText(picture) } : result;
+  };
+}
