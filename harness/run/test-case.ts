@@ -9,6 +9,7 @@ import { asFailure } from "../driver/failure.ts";
 import { caseFolder, readableFolder, runsFolder } from "../evidence/folders.ts";
 import { composeRecord, RECORD_FILE, serialiseRecord } from "../evidence/record.ts";
 import { updateEvidence } from "../evidence/update.ts";
+import { luckOfControls } from "./control-luck.ts";
 import { whereItCrashed } from "./crash-trail.ts";
 import { eachRun } from "./each-run.ts";
 import { execute } from "./execute.ts";
@@ -28,6 +29,7 @@ export function testCase(
 ): Pick<CaseResult, "runs" | "problems" | "updated" | "removed"> {
   const folder = runsFolder(options.evidence, theCase);
   const evidence = new Map<string, string | Rgba>();
+  const withLuck = luckOfControls(options, services);
 
   const runs = eachRun(theCase, (plan, program, basePictures) => {
     const label = runLabel(plan);
@@ -68,7 +70,7 @@ export function testCase(
       evidence.set(`${label}/${RECORD_FILE}`, serialiseRecord(composeRecord(plan, judgement, runFacts)));
       for (const [name, picture] of pictures) evidence.set(`${label}/${name}.png`, picture);
     }
-    return { result, pictures };
+    return { result: withLuck(plan, program, judgement, result), pictures };
   });
 
   return {
