@@ -114,7 +114,7 @@ export class Trials {
         shownNearby.add(name);
         notes.push(`it drew the picture "${name}" of ${by.case}, but at another frame, so \`test\` would fail it`);
         if (ifItPasses.outcome === "survived") ifItPasses = { outcome: "timing only", by };
-      } else if (this.luck!.mayExplain(name, runner.attempt(program), services)) {
+      } else if (this.luck!.mayExplain(judgement, runner.attempt(program), services)) {
         lucky.add(name);
         notes.push(`in ${by.case}, ${luckText(name)}`);
         if (ifItPasses.outcome !== "maybe luck") ifItPasses = { outcome: "maybe luck", by };

@@ -1,6 +1,6 @@
 /** Marks the controls that a screenshot may have caught by luck. */
 
-import type { Program } from "../../machines/machine.ts";
+import type { Machine, Program } from "../../machines/machine.ts";
 import type { Plan } from "../case/plan.ts";
 import { ownEmulator } from "../driver/live-driver.ts";
 import type { Judgement } from "../judge/judge.ts";
@@ -11,6 +11,19 @@ import type { RunResult } from "./results.ts";
 import { luckText } from "./wording.ts";
 
 type WithLuck = (plan: Plan, program: Program, judgement: Judgement, result: RunResult) => RunResult;
+
+/** For one program, which is loaded only once. A disk that boots has its own cache of snapshots. */
+function loadingOnce(attempt: Attempt): Attempt {
+  const { emulator, program } = attempt;
+  if (program.bootFrames !== undefined) return attempt;
+  const machine = emulator.start(program) as Machine;
+  const atFrame0 = machine.save();
+  const start = (): Machine => {
+    machine.restore(atFrame0);
+    return machine;
+  };
+  return { ...attempt, emulator: { ...emulator, start } };
+}
 
 /** Give it each of a case's runs that held, the base run first. Another emulator cannot be delayed, so it marks none. */
 export function luckOfControls(options: Options, services: JobServices): WithLuck {
@@ -27,7 +40,10 @@ export function luckOfControls(options: Options, services: JobServices): WithLuc
     const picture = failedPicture(judgement);
     if (!base || picture === undefined || result.outcome !== "caught" || plan.external) return result;
     // A tape's program must not take its seed before frame 0, where the delay begins.
-    luck ??= new Luck(attempt(base.plan, base.program, base.plan.model.debugger?.held?.()), base.pictures);
-    return luck.mayExplain(picture, attempt(plan, program), services) ? { ...result, luck: luckText(picture) } : result;
+    const held = base.plan.model.debugger?.held?.();
+    luck ??= new Luck(loadingOnce(attempt(base.plan, base.program, held)), base.pictures);
+    return luck.mayExplain(judgement, attempt(plan, program), services)
+      ? { ...result, luck: luckText(picture) }
+      : result;
   };
 }

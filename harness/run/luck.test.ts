@@ -65,10 +65,38 @@ describe("in Blitz", () => {
   });
 });
 
+test.each([
+  // LD HL,$4000; LD (HL),n; EI; and then HALT and INC (HL), or HALT and NOP, for ever.
+  ["moves", (n) => [0x21, 0, 0x40, 0x36, n, 0xfb, 0x76, 0x34, 0x18, 0xfc], LUCK],
+  ["is still", (n) => [0x21, 0, 0x40, 0x36, n, 0xfb, 0x76, 0x00, 0x18, 0xfc], undefined],
+])("machine code whose picture %s", (_, code, luck) => {
+  const yaml = `program: a.bin
+load: 32768
+steps: [wait: 20, screenshot: shot]
+controls:
+  other: { replace: { a.bin: b.bin }, fails: { step: shot } }`;
+  const project = new Project({
+    "a.bin": Uint8Array.from(code(8)),
+    "b.bin": Uint8Array.from(code(16)),
+    "a.case.yaml": yaml,
+  });
+  const { outcome, luck: found } = project.test({ update: true }).runs[1];
+  expect([outcome, found]).toEqual(["caught", luck]);
+});
+
 test("a mask over the moving part takes the luck away", () => {
   const listing = '10 PRINT AT 9,0;"A": LET n=0\n20 LET n=n+1: PRINT AT 0,0;n: GO TO 20';
   const steps = "wait: 50, screenshot: { name: shot, mask: { row: 0, column: 0, rows: 1, columns: 32 } }";
   expect(controlOf("a.bas", listing, "", steps, '"A"', '"B"').luck).toBeUndefined();
+});
+
+test("an oracle that allows for what moves does not catch by luck", () => {
+  const listing = "10 BORDER 0: LET n=0\n20 LET n=n+1: PRINT AT 0,0;n: GO TO 20";
+  const steps = "wait: 50, screenshot: { name: shot, oracle: border }";
+  const project = projectOf("a.bas", listing, "oracle: o.mjs", steps, "BORDER 0", "BORDER 1");
+  project.write("o.mjs", "export const border = () => (x, y) => (x + y === 0 ? 0 : undefined);");
+  const { finding, luck } = project.test({ update: true }).runs[1];
+  expect([finding.message, luck]).toEqual([expect.stringContaining("the oracle border disagrees"), undefined]);
 });
 
 test("an earlier picture that moves does not hide the luck of a later one", () => {

@@ -46,6 +46,15 @@ export interface Attempt {
   readonly emulator: Emulator;
 }
 
+/** The screenshot that made a catch. */
+interface Check {
+  readonly name: string;
+  /** As the unbroken program gave it. */
+  readonly picture: Rgba;
+  /** Whether the catch was by the screenshot's oracle or reference, and not by that picture. */
+  readonly byOracle: boolean;
+}
+
 type Mismatch = NonNullable<FailureDetail["pictures"]>;
 
 /** The name of the picture, if a screenshot's mismatch is what ended the run. */
@@ -89,6 +98,53 @@ function compareLater(driver: LiveDriver, expected: Rgba, { framing }: Mismatch)
   return changes ? "late and moving" : "late and still";
 }
 
+/** Runs as far as the screenshot, past any earlier one that fails. */
+function compare(
+  { name, picture: expected, byOracle }: Check,
+  attempt: Attempt,
+  delay: Delay | undefined,
+  services: JobServices,
+): Comparison {
+  const { plan, program, emulator } = attempt;
+  const machine = emulator.start(program) as Machine;
+  const driver = new LiveDriver(emulator, program, { machine });
+  const ability = emulator.model.delay;
+  let comparison: Comparison = "not reached";
+
+  const delayed = (step: CaseStep): CaseStep => ({
+    ...step,
+    run(context) {
+      const picture = pictureOf(step);
+      if (picture === undefined) {
+        // A screenshot may look ahead for a still picture, and what it sees there must then happen.
+        const end = delay && ability?.statements?.(machine, delay.statementCycles);
+        try {
+          step.run(context);
+        } finally {
+          end?.();
+        }
+        return;
+      }
+      const mismatch = runPastMismatch(step, context);
+      if (picture !== name) return;
+      comparison = mismatch ? compareLater(driver, expected, mismatch) : "same";
+      throw new Failure("error", "the later steps are not needed");
+    },
+  });
+
+  // A disk starts its program whenever it has turned far enough, so there it is the steps that come late.
+  const canStartLate = ability && program.bootFrames === undefined;
+  const endStart = delay && canStartLate ? ability.start(machine, delay.startFrames) : undefined;
+  try {
+    if (delay && !canStartLate) driver.wait(Math.floor(delay.startFrames));
+    const pictures = (each: string) => (each === name && !byOracle ? expected : "any");
+    judge({ ...plan, steps: plan.steps.map(delayed) }, driver, oraclesFor(plan, services), pictures);
+  } finally {
+    endStart?.();
+  }
+  return comparison;
+}
+
 /** For one run of a case. The delayed runs are made once for each picture, when it is first asked about. */
 export class Luck {
   private readonly whenDelayed = new Map<string, Comparison>();
@@ -99,11 +155,16 @@ export class Luck {
     private readonly pictures: ReadonlyMap<string, Rgba>,
   ) {}
 
-  /** Whether a delay alone can explain why `broken` failed at this picture. */
-  mayExplain(name: string, broken: Attempt, services: JobServices): boolean {
+  /** Whether a delay alone can explain the screenshot's failure with which `broken` ended. */
+  mayExplain({ failure }: Judgement, broken: Attempt, services: JobServices): boolean {
+    const { name, expected } = failure!.detail.pictures!;
+    const picture = this.pictures.get(name);
+    if (!picture) return false;
+    // An oracle can follow a picture that moves. Its catch is luck only if it fails the delayed program too.
+    const check = { name, picture, byOracle: expected !== picture };
     const unbrokenWith = (delay: Delay): Comparison => {
-      const key = `${name} ${delay.startFrames}`;
-      if (!this.whenDelayed.has(key)) this.whenDelayed.set(key, this.compare(name, this.unbroken, delay, services));
+      const key = `${name} ${check.byOracle} ${delay.startFrames}`;
+      if (!this.whenDelayed.has(key)) this.whenDelayed.set(key, compare(check, this.unbroken, delay, services));
       return this.whenDelayed.get(key)!;
     };
     // Most pictures do not depend on timing at all, and two runs are enough to show that.
@@ -112,50 +173,6 @@ export class Luck {
     // Weaker signs explain only a program that does draw the picture, but late.
     const wasJustDrawn = SLIGHT_DELAYS.some((delay) => unbrokenWith(delay) === "late and still");
     if (!wasJustDrawn && !isUnsteady(unbrokenWith(LONG_DELAY))) return false;
-    return this.compare(name, broken, undefined, services) === (wasJustDrawn ? "late and still" : "late and moving");
-  }
-
-  /** Runs as far as the screenshot, past any earlier one that fails. */
-  private compare(name: string, attempt: Attempt, delay: Delay | undefined, services: JobServices): Comparison {
-    const { plan, program, emulator } = attempt;
-    const expected = this.pictures.get(name);
-    if (!expected) return "not reached";
-    const machine = emulator.start(program) as Machine;
-    const driver = new LiveDriver(emulator, program, { machine });
-    const ability = emulator.model.delay;
-    let comparison: Comparison = "not reached";
-
-    const delayed = (step: CaseStep): CaseStep => ({
-      ...step,
-      run(context) {
-        const picture = pictureOf(step);
-        if (picture === undefined) {
-          // A screenshot may look ahead for a still picture, and what it sees there must then happen.
-          const end = delay && ability?.statements?.(machine, delay.statementCycles);
-          try {
-            step.run(context);
-          } finally {
-            end?.();
-          }
-          return;
-        }
-        const mismatch = runPastMismatch(step, context);
-        if (picture !== name) return;
-        comparison = mismatch ? compareLater(driver, expected, mismatch) : "same";
-        throw new Failure("error", "the later steps are not needed");
-      },
-    });
-
-    // A disk starts its program whenever it has turned far enough, so there it is the steps that come late.
-    const canStartLate = ability && program.bootFrames === undefined;
-    const endStart = delay && canStartLate ? ability.start(machine, delay.startFrames) : undefined;
-    try {
-      if (delay && !canStartLate) driver.wait(Math.floor(delay.startFrames));
-      const pictures = (each: string) => (each === name ? expected : "any");
-      judge({ ...plan, steps: plan.steps.map(delayed) }, driver, oraclesFor(plan, services), pictures);
-    } finally {
-      endStart?.();
-    }
-    return comparison;
+    return compare(check, broken, undefined, services) === (wasJustDrawn ? "late and still" : "late and moving");
   }
 }
