@@ -112,7 +112,7 @@ test.for([
 
 test("a 128K's statements are counted in its 48K interpreter too", () => {
   const yaml = `machine: spectrum-128k
-steps: [wait: 60, type: "GO TO 20\\n", until: peek(50000) == 7]`;
+steps: [report: { code: 0 }, wait: 60, type: "GO TO 20\\n", until: peek(50000) == 7]`;
   const result = projectWith("10 SPECTRUM\n15 STOP\n20 POKE 50000,7: IF 0 THEN CLS", yaml).test({ coverage: true });
   expect(result.status).toBe("passed");
   expect(statementsOf(result)[3]).toBe("1:1 2:1 3:0");

@@ -4,6 +4,9 @@ import { Ajv } from "ajv";
 import { describe, expect, test } from "vitest";
 import { COUNTER, firmware, OBSERVER, Project, projectWith, REPOSITORY } from "../../tests/support/project.ts";
 import { loadCase } from "../case/load.ts";
+import { mutationPage } from "../report/html/mutation.ts";
+import { schemaReport } from "../report/mutation-json.ts";
+import { mutationList } from "../report/mutation-list.ts";
 import { MutantRunner } from "./mutant-runner.ts";
 import { mutate } from "./mutate.ts";
 
@@ -180,20 +183,18 @@ test("data, a function and a NEXT matter in a THEN part that never runs", async 
   });
 });
 
-/** Each waits, and then draws a still picture. */
+/** Each waits, and draws a still picture two frames before its screenshot. */
 test.each([
-  ["a.bas", "10 PAUSE 4*5\n20 PRINT CHR$ 65\n30 GO TO 30", "10 PAUSE 5*5", "20 PRINT CHR$ 66"],
-  ["a.b81", "10 FOR I=1 TO 3*4\n20 NEXT I\n30 PRINT CHR$ 38\n40 GOTO 40", "10 FOR I=1 TO 4*4", "30 PRINT CHR$ 39"],
-  ["a.bb2", "VWait 4*5\nNPrint Chr$(65)\nMouseWait", "VWait 5*5", "NPrint Chr$(66)"],
+  ["a.bas", "10 PAUSE 4*5\n20 PRINT CHR$ 65\n30 GO TO 30", "10 PAUSE 5*5", "20 PRINT CHR$ 66", 23],
+  ["a.b81", "10 FOR I=1 TO 3*4\n20 NEXT I\n30 PRINT CHR$ 38\n40 GOTO 40", "10 FOR I=1 TO 4*4", "30 PRINT CHR$ 39", 16],
+  ["a.bb2", "VWait 4*5\nNPrint Chr$(65)\nMouseWait", "VWait 5*5", "NPrint Chr$(66)", 26],
 ])(
   "in %s a picture kills a mutant that draws another, and one that is late is told apart",
-  async (name, listing, late, other) => {
+  async (name, listing, late, other, frames) => {
     const project = new Project({
       [name]: listing,
-      "a.case.yaml": `program: ${name}\nsteps: [{ screen: { shows: A } }]`,
+      "a.case.yaml": `program: ${name}\nsteps: [wait: ${frames}, screenshot: letter]`,
     });
-    const { frames } = project.test().runs[0];
-    project.write("a.case.yaml", `program: ${name}\nsteps: [wait: ${frames + 2}, screenshot: letter]`);
     project.test({ update: true });
     const result = await mutateIn(project);
     expect(fates(result)[other]).toBe("killed");
@@ -202,6 +203,9 @@ test.each([
       by: { step: "step 2 (letter)" },
       notes: [expect.stringContaining("at another frame")],
     });
+    expect(mutationList(result, 0)).toMatch(/ timing only \(constant\)\n.*\n.*\n.*`test` would fail it/);
+    expect(JSON.stringify(schemaReport(result))).toContain('"status":"Survived","statusReason":"timing only: step 2');
+    expect(mutationPage(result)).toContain("constant, timing only at ");
   },
 );
 

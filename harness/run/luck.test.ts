@@ -20,11 +20,11 @@ function controlOf(...parts) {
 const LUCK = expect.stringMatching(/"shot".*Mask the part.*check a variable/);
 
 describe.each([
-  ["machine: spectrum-48k", "RANDOMIZE", 60],
-  ["machine: spectrum-48k\nautostart: 10", "RANDOMIZE", 60],
-  ["machine: spectrum-128k", "RANDOMIZE", 60],
-  ["machine: zx81-16k", "RAND", 150],
-])("with %s", (settings, randomize, frames) => {
+  ["machine: spectrum-48k", "RANDOMIZE", 60, 6],
+  ["machine: spectrum-48k\nautostart: 10", "RANDOMIZE", 60, 6],
+  ["machine: spectrum-128k", "RANDOMIZE", 60, 8],
+  ["machine: zx81-16k", "RAND", 150, 20],
+])("with %s", (settings, randomize, frames, drawnAt) => {
   const steps = `wait: ${frames}, screenshot: shot`;
   const random = (seed) => `10 ${randomize} ${seed}\n20 PRINT "A";INT (RND*60000)\n30 GOTO 30`;
 
@@ -43,10 +43,7 @@ describe.each([
 
   test("a still picture that is taken as soon as it is drawn is luck only for a control that draws it late", () => {
     const listing = '10 FOR I=1 TO 20\n20 NEXT I\n30 PRINT "A"\n40 GOTO 40';
-    const drawnAt = projectOf("a.bas", listing, settings, "screen: A, screenshot: shot", "20", "2").test({
-      update: true,
-    });
-    const tight = `wait: ${drawnAt.runs[0].frames}, screenshot: shot`;
+    const tight = `wait: ${drawnAt}, screenshot: shot`;
     expect(controlOf("a.bas", listing, settings, tight, '"A"', '"B"').luck).toBeUndefined();
     expect(controlOf("a.bas", listing, settings, tight, "TO 20", "TO 26").luck).toEqual(LUCK);
   });
