@@ -26,7 +26,7 @@ describe.each([
   ["machine: zx81-16k", "RAND", 150, 20],
 ])("with %s", (settings, randomize, frames, drawnAt) => {
   const steps = `wait: ${frames}, screenshot: shot`;
-  const random = (seed) => `10 ${randomize} ${seed}\n20 PRINT "A";INT (RND*60000)\n30 GOTO 30`;
+  const random = (seed) => `10 ${randomize} ${seed}\n20 PRINT "A";INT (RND*100)\n30 GOTO 30`;
 
   test("a remark that slows a loop is caught, maybe by luck", () => {
     const listing = "10 LET N=0\n20 LET N=N+1\n30 PRINT AT 0,0;N\n40 GOTO 20";
@@ -37,7 +37,7 @@ describe.each([
   });
 
   test("a still picture whose seed comes from the clock may catch by luck, but not one with a fixed seed", () => {
-    expect(controlOf("a.bas", random(""), settings, steps, "60000", "50000").luck).toEqual(LUCK);
+    expect(controlOf("a.bas", random(""), settings, steps, '"A"', '"B"').luck).toEqual(LUCK);
     expect(controlOf("a.bas", random(7), settings, steps, '"A"', '"B"').luck).toBeUndefined();
   });
 

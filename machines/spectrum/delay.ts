@@ -1,7 +1,7 @@
 /** Slight delays to a Spectrum's program. */
 
 import type { Abilities } from "../machine.ts";
-import { delayStatements } from "../sinclair/basic/delay.ts";
+import { delayStatements, framesCountedIn } from "../sinclair/basic/delay.ts";
 import { wordBytes } from "../words.ts";
 import { interpreterOf } from "./basic/trace.ts";
 import { ROM_BYTES } from "./board.ts";
@@ -16,7 +16,7 @@ export const DELAY: Abilities["delay"] = {
     z80.clock += Math.round(frames * timing.tstatesPerFrame);
     // The CPU takes no interrupt meanwhile. Machine code that has turned the ROM's off may keep other data in FRAMES.
     const romCountsFrames = z80.get("im") === 1 && (z80.get("iff1") !== 0 || z80.get("pc") < ROM_BYTES);
-    if (romCountsFrames) board.write(FRAMES, wordBytes((board.word(FRAMES) + Math.ceil(frames)) & 0xffff));
+    if (romCountsFrames) board.write(FRAMES, wordBytes((board.word(FRAMES) + framesCountedIn(frames)) & 0xffff));
     return () => {};
   },
   statements: ({ board }: Spectrum, cycles) => delayStatements(interpreterOf(board), cycles),

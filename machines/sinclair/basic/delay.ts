@@ -5,6 +5,12 @@ import { type Interpreter, onStatement } from "./interpreter.ts";
 /** LD B,0, which changes nothing when it is run again. */
 const REPEATED = { bytes: 2, tstates: 7 };
 
+/**
+ * How far a late start moves FRAMES, from which a program takes its seed. It is more than the frames that pass, since
+ * the first RND of two seeds that are one apart differs by only 75/65536.
+ */
+export const framesCountedIn = (frames: number): number => 101 * Math.ceil(frames);
+
 /** The next `count` statements each take this much longer. Gives the function that ends the delay. */
 export function delayStatements(
   interpreter: Interpreter,
