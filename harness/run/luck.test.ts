@@ -57,6 +57,11 @@ describe("in Blitz", () => {
     expect(controlOf("a.bb2", listing, "", steps, "For", "VWait 2 : For").luck).toEqual(LUCK);
   });
 
+  test("a seed from the beam may catch by luck", () => {
+    const seeded = 'v=VPos : NPrint "A",v : MouseWait';
+    expect(controlOf("a.bb2", seeded, "", steps, '"A"', '"B"').luck).toEqual(LUCK);
+  });
+
   test("a still picture does not", () => {
     expect(controlOf("a.bb2", `last=300\n${listing}`, "", steps, '"A"', '"B"').luck).toBeUndefined();
   });

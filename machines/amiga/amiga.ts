@@ -2,6 +2,7 @@ import type { Glyphs, GuestEvent, Machine, Region } from "../machine.ts";
 import type { LineTrace } from "../outline.ts";
 import type { Board, BoardSnapshot } from "./board.ts";
 import type { Executable } from "./build.ts";
+import { countDownToStart } from "./delay.ts";
 import { displayOf } from "./display.ts";
 import { GAP_FRAMES, HOLD_FRAMES, keysFor, qualifiersFirst, RAW_CODES } from "./keys.ts";
 import { Command, type Loaded } from "./system/command.ts";
@@ -31,6 +32,7 @@ export class Amiga extends Command implements Machine<AmigaSnapshot> {
   }
 
   runFrame(): GuestEvent | undefined {
+    countDownToStart(this);
     return this.watch.runFrame() ?? this.ending();
   }
 

@@ -1,26 +1,35 @@
 /** A late start for an executable: the launcher waits a little longer before it runs the command. */
 
-import type { Abilities } from "../machine.ts";
-import type { Amiga } from "./amiga.ts";
+import type { Abilities, Machine } from "../machine.ts";
+import type { Board } from "./board.ts";
 import { cyclesPerFrame } from "./fittings.ts";
+import type { Loaded } from "./system/command.ts";
 import { Launcher, Pause } from "./system/launcher.ts";
 
-/** The launcher waits in a loop of TST.L and BNE, which take 16 and 10 cycles. */
-const CYCLES_PER_INSTRUCTION = 13;
+const CYCLES_PER_TICK = 2;
+
+/** An Amiga with an executable. */
+interface Launched {
+  readonly board: Board;
+  loaded: Loaded | undefined;
+}
 
 export const DELAY: Abilities["delay"] = {
-  start({ board, loaded }: Amiga, frames) {
-    const launcher = new Launcher(board.memory, loaded!.mailbox!);
-    let instructionsLeft = (frames * cyclesPerFrame(board.fittings)) / CYCLES_PER_INSTRUCTION;
-    const end = (): void => {
-      board.onInstruction = undefined;
-    };
-    launcher.keepPaused(Pause.loaded);
-    board.onInstruction = () => {
-      if (--instructionsLeft > 0) return;
-      launcher.resume();
-      end();
-    };
-    return end;
+  start(amiga: Machine & Launched, frames) {
+    const loaded = amiga.loaded!;
+    new Launcher(amiga.board.memory, loaded.mailbox!).keepPaused(Pause.loaded);
+    amiga.loaded = { ...loaded, framesLate: frames };
+    return () => {};
   },
 };
+
+/** Call before each frame. The wait is part of the machine's state, so it also ends while looking ahead. */
+export function countDownToStart(amiga: Launched): void {
+  const { board, loaded } = amiga;
+  if (loaded?.framesLate === undefined) return;
+  const { framesLate } = loaded;
+  amiga.loaded = { ...loaded, framesLate: framesLate >= 1 ? framesLate - 1 : undefined };
+  if (framesLate >= 1) return;
+  board.cpu.clock += Math.round((framesLate * cyclesPerFrame(board.fittings)) / CYCLES_PER_TICK);
+  new Launcher(board.memory, loaded.mailbox!).resume();
+}

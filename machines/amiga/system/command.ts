@@ -16,6 +16,8 @@ export interface Loaded {
   readonly hunks: readonly number[];
   /** The launcher's, until the program has returned. */
   readonly mailbox?: number;
+  /** In a delayed run: how long the launcher has still to wait before it starts the program. */
+  readonly framesLate?: number;
   /** How many frames have ended since it met an error. */
   readonly framesFailing?: number;
 }
