@@ -158,6 +158,13 @@ export interface Abilities {
   readonly liveness?: { stuck(machine: Machine): Stuck | undefined };
   /** Gives what the serial port has sent since frame 0, from that character on. */
   readonly serial?: { sent(machine: Machine, from: number): string };
+  /** Slight changes to a program's timing, such as a harmless edit makes. Each gives the function that ends it. */
+  readonly delay?: {
+    /** At frame 0 of a program that does not boot from its own disk: it starts about this many frames late. */
+    start(machine: Machine, frames: number): () => void;
+    /** Each statement that an interpreter runs takes about this many more cycles, except while looking ahead. */
+    statements?(machine: Machine, cycles: number): () => void;
+  };
 }
 
 /** How a kind of computer is run on another emulator. */

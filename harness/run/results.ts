@@ -35,11 +35,13 @@ export interface RunResult {
   /** For a control that was not caught: how it was meant to fail. */
   readonly mustFail?: string;
   readonly finding?: Finding;
+  /** For a control that a screenshot caught: why that may be luck, and what to write instead. */
+  readonly luck?: string;
   /** For a run that was skipped because of another emulator: why. */
   readonly reason?: string;
   /** For `qualify`: how it differs from the same run on our own machine. */
   readonly differences?: readonly string[];
-  /** With `--coverage`: each line of code, and how often it ran. */
+  /** With `--coverage`: each line of code, and how often it and its statements ran. */
   readonly coverage?: readonly LineCount[];
   /** Only for the HTML report. */
   readonly timeline?: Timeline;

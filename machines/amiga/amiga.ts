@@ -2,6 +2,7 @@ import type { Glyphs, GuestEvent, Machine, Region, Stuck } from "../machine.ts";
 import type { LineTrace } from "../outline.ts";
 import type { Board, BoardSnapshot } from "./board.ts";
 import type { Executable } from "./build.ts";
+import { countDownToStart } from "./delay.ts";
 import { displayOf } from "./display.ts";
 import { KeyReads } from "./key-reads.ts";
 import { GAP_FRAMES, HOLD_FRAMES, keysFor, qualifiersFirst, RAW_CODES } from "./keys.ts";
@@ -37,6 +38,7 @@ export class Amiga extends Command implements Machine<AmigaSnapshot> {
   }
 
   runFrame(): GuestEvent | undefined {
+    countDownToStart(this);
     return this.watch.runFrame() ?? (this.executable ? this.ending() : this.watch.shellEnding());
   }
 

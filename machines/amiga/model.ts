@@ -2,6 +2,7 @@ import { VISIBLE_REGISTERS } from "../m68000/m68000.ts";
 import type { Machine, Model, Program, Report, SnapshotCache } from "../machine.ts";
 import { Amiga } from "./amiga.ts";
 import { LISTING_EXTENSIONS, outline, packageProgram } from "./build.ts";
+import { DELAY } from "./delay.ts";
 import { deviceRegions } from "./device-regions.ts";
 import { draw } from "./display.ts";
 import { cyclesPerFrame, DEFAULT_FITTINGS, type Fittings, framesPerSecond, ramOf, withOptions } from "./fittings.ts";
@@ -67,6 +68,7 @@ const amigaWith = (fittings: Fittings): Model => ({
   keyReads: { watch: (machine: Amiga | PoweredOn, keys, listener) => machine.watchKeyReads(keys, listener) },
   liveness: { stuck: (machine: Amiga | PoweredOn) => machine.stuck() },
   serial: { sent: (machine: Amiga | PoweredOn, from) => machine.serial(from) },
+  delay: DELAY,
   remote: remoteAmiga(fittings.video),
 
   fitted: (options) => amigaWith(withOptions(fittings, options)),

@@ -16,6 +16,7 @@ import { describeReport, ENDING_CODES, REPORT_CODES } from "./basic/reports.ts";
 import { listSaved } from "./basic/saved.ts";
 import type { Fittings } from "./board.ts";
 import { DEBUGGER_LIMITS } from "./debugger.ts";
+import { DELAY } from "./delay.ts";
 import { draw } from "./display.ts";
 import { watchKeyReads } from "./key-reads.ts";
 import { KEYBOARD } from "./keyboard.ts";
@@ -125,6 +126,7 @@ function model(name: string, fittings: Fittings): Model {
     // The ROM never takes a key that was down before it began to wait for one.
     keyReads: { watch: ({ system }: Zx81, keys, listener) => watchKeyReads(system, keys, listener), leadFrames: 0 },
     liveness: { stuck: (machine: Zx81) => machine.debugger.lookAtProgram((lend) => stuck(machine.system, lend)) },
+    delay: DELAY,
     remote: remoteZx81((...start) => model(name, fittings).start(...start)),
 
     build,
