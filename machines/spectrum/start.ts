@@ -10,6 +10,7 @@ import { type Medium, readMedium } from "./media/medium.ts";
 import { firstProgram, loneCode } from "./media/tap.ts";
 import { type Binary, checkBinary, placeBinary, placeScreen, placeSnapshot } from "./place.ts";
 import { Spectrum } from "./spectrum.ts";
+import { DISPLAY_BYTES, DISPLAY_START } from "./timing.ts";
 
 /** A program that came as bytes has its file's name, which tells the format. Any other is a TAP. */
 interface SpectrumProgram extends Program {
@@ -26,7 +27,20 @@ function binaryOf(file: string, bytes: Uint8Array, { origin, entry }: Fittings):
   return { bytes, origin, entry: entry ?? origin };
 }
 
-/** An assembler's tape may hold just one CODE file, which is then a raw binary once it has its addresses. */
+/** Black ink on white paper. */
+const CLEAR_ATTRIBUTE = 0x38;
+const ATTRIBUTE_BYTES = 32 * 24;
+
+const liesInScreen = (address: number, { length }: Uint8Array): boolean =>
+  address >= DISPLAY_START && address + length <= DISPLAY_START + DISPLAY_BYTES;
+
+function screenWith(address: number, bytes: Uint8Array): Medium {
+  const screen = new Uint8Array(DISPLAY_BYTES).fill(CLEAR_ATTRIBUTE, -ATTRIBUTE_BYTES);
+  screen.set(bytes, address - DISPLAY_START);
+  return { kind: "screen", bytes: screen };
+}
+
+/** A tape may hold just one CODE file: an assembler's, which is a raw binary once it has its addresses, or a picture. */
 function programOnTape(file: string, tape: Medium & { kind: "tape" }, { origin }: Fittings): Medium {
   const saved = tape.blocks.flatMap(({ bytes }) => (bytes ? [bytes] : []));
   // Only the ROM can tell whether other signals hold a program.
@@ -34,6 +48,7 @@ function programOnTape(file: string, tape: Medium & { kind: "tape" }, { origin }
   const code = loneCode(saved);
   if (!code) firstProgram(file, saved);
   else if (origin !== undefined) return { kind: "binary", bytes: code.bytes };
+  else if (liesInScreen(code.address, code.bytes)) return screenWith(code.address, code.bytes);
   else {
     throw new InputError(
       `${file}: the tape has no BASIC program for LOAD "" to find, only CODE for address ${code.address}. To call it ` +

@@ -65,19 +65,21 @@ export function readP(file: string, content: Uint8Array, ramBytes: number, start
   return content.subarray(start, start + length);
 }
 
+/** The name that starts at `at`, and the program after it. */
+export function readNamed(file: string, content: Uint8Array, ramBytes: number, at: number): SavedProgram {
+  const nameBytes = content.subarray(at, at + LONGEST_NAME_BYTES).findIndex((code) => code >= INVERSE) + 1;
+  if (nameBytes === 0)
+    throw new InputError(`${file}: the name at byte ${at} never ends. The file may be truncated, or not a ZX81 tape.`);
+  return { name: content.subarray(at, at + nameBytes), bytes: readP(file, content, ramBytes, at + nameBytes) };
+}
+
 export function readP81(file: string, content: Uint8Array, ramBytes: number): SavedProgram[] {
   const programs: SavedProgram[] = [];
   let at = 0;
   do {
-    const nameBytes = content.subarray(at, at + LONGEST_NAME_BYTES).findIndex((code) => code >= INVERSE) + 1;
-    if (nameBytes === 0) {
-      throw new InputError(
-        `${file}: the name at byte ${at} never ends. The file may be truncated, or not a ZX81 tape.`,
-      );
-    }
-    const bytes = readP(file, content, ramBytes, at + nameBytes);
-    programs.push({ name: content.subarray(at, at + nameBytes), bytes });
-    at += nameBytes + bytes.length;
+    const program = readNamed(file, content, ramBytes, at);
+    programs.push(program);
+    at += program.name.length + program.bytes.length;
   } while (content.length - at > SYSTEM_VARIABLE_BYTES && content.subarray(at).some(Boolean));
   return programs;
 }

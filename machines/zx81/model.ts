@@ -26,9 +26,11 @@ import { PAPER, remoteZx81 } from "./remote.ts";
 import { checkReadable, readText, TEXT_ROWS } from "./text.ts";
 import { CLOCK_HZ, NTSC, PAL, tstatesPerFrame } from "./timing.ts";
 import { checkTypeable, GAP_FRAMES, HOLD_FRAMES } from "./typist.ts";
+import { isTzx, isZx81Tzx, tzxToP81 } from "./tzx.ts";
 import { Zx81 } from "./zx81.ts";
 
 const LONGEST_TITLE = 32;
+const SAVED_EXTENSIONS = [".p", ".81", ".p81"];
 
 /** A name that can be typed after LOAD. */
 const tapeName = (title: string): number[] =>
@@ -66,6 +68,8 @@ function model(name: string, fittings: Fittings): Model {
         labels: basic.labels,
       };
     }
+    if (isTzx(first.content) || /\.tzx$/i.test(first.name))
+      return { image: tzxToP81(first.name, first.content, ramBytes) };
     if (!/\.p81$/i.test(first.name))
       return { image: writeP81(tapeName(""), readP(first.name, first.content, ramBytes)) };
     readP81(first.name, first.content, ramBytes);
@@ -101,7 +105,9 @@ function model(name: string, fittings: Fittings): Model {
     keyboard: { hold: HOLD_FRAMES, gap: GAP_FRAMES, chord: (key) => KEYBOARD.chord(key), checkTypeable },
     files: {
       listingExtensions: [".bas", ".txt", ".b81"],
-      mediaExtensions: [".p", ".81", ".p81"],
+      mediaExtensions: [...SAVED_EXTENSIONS, ".tzx"],
+      packageExtensions: SAVED_EXTENSIONS,
+      recognises: isZx81Tzx,
       package(files, title, extension, options) {
         const basic = buildBasic(listingsOf(files), target, options);
         const saved = save(basic, packagedStartLine(basic));

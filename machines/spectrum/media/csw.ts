@@ -1,9 +1,9 @@
 /** CSW files, versions 1 and 2: a whole tape as the lengths of its pulses. */
 
 import { Reader } from "./reader.ts";
-import { squareWave } from "./recordings.ts";
-import { Edge, onePulse, sequence, type TapeBlock, TSTATES_PER_MS } from "./signal.ts";
-import { SHORTEST_WAIT_MS, TapeBlocks } from "./tape-blocks.ts";
+import { addSquareWave, squareWave } from "./recordings.ts";
+import type { TapeBlock } from "./signal.ts";
+import { TapeBlocks } from "./tape-blocks.ts";
 
 export const CSW_SIGNATURE = "Compressed Square Wave\x1a";
 const STARTS_HIGH = 0x01;
@@ -22,14 +22,6 @@ export function readCsw(file: string, content: Uint8Array): TapeBlock[] {
 
   reader.begin("the recording");
   const blocks = new TapeBlocks(file);
-  const lengths = squareWave(reader, rate, compression);
-  // A long pulse is the silence between two blocks.
-  for (let start = 0, end = 0; start < lengths.length; start = ++end) {
-    while (end < lengths.length && lengths[end]! < SHORTEST_WAIT_MS * TSTATES_PER_MS) end++;
-    const levelBefore = onePulse((firstLevel ^ start) & 1 ? Edge.low : Edge.high, 0);
-    const pauseMs = Math.floor((lengths[end] ?? 0) / TSTATES_PER_MS);
-    if (end === start) blocks.pause(pauseMs);
-    else blocks.add({ signals: [levelBefore, sequence(lengths.subarray(start, end))], pauseMs });
-  }
+  addSquareWave(blocks, squareWave(reader, rate, compression), firstLevel);
   return blocks.finish();
 }

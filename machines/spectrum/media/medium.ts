@@ -1,8 +1,10 @@
 /** Tells what a file is, and reads it. */
 
 import { InputError } from "../../machine.ts";
+import { startsWith } from "../../unpack.ts";
 import { DISPLAY_BYTES } from "../timing.ts";
 import { CSW_SIGNATURE, readCsw } from "./csw.ts";
+import { PZX_SIGNATURE, readPzx } from "./pzx.ts";
 import type { TapeBlock } from "./signal.ts";
 import { readSna } from "./sna.ts";
 import type { Snapshot } from "./snapshot.ts";
@@ -28,6 +30,7 @@ function screen(file: string, bytes: Uint8Array): Medium {
 const READERS: Readonly<Record<string, Read>> = {
   ".tap": (file, content) => tape(tapBlocks(file, content)),
   ".tzx": (file, content, is48k) => tape(readTzx(file, content, is48k)),
+  ".pzx": (file, content, is48k) => tape(readPzx(file, content, is48k)),
   ".csw": (file, content) => tape(readCsw(file, content)),
   ".sna": (file, content) => ({ kind: "snapshot", snapshot: readSna(file, content) }),
   ".z80": (file, content) => ({ kind: "snapshot", snapshot: readZ80(file, content) }),
@@ -38,12 +41,11 @@ const READERS: Readonly<Record<string, Read>> = {
 
 export const MEDIA_EXTENSIONS = Object.keys(READERS);
 
-const SIGNATURES = { ".tzx": TZX_SIGNATURE, ".csw": CSW_SIGNATURE, ".szx": SZX_SIGNATURE };
+const SIGNATURES = { ".tzx": TZX_SIGNATURE, ".pzx": PZX_SIGNATURE, ".csw": CSW_SIGNATURE, ".szx": SZX_SIGNATURE };
 
 /** A signature counts for more than the name, since files are often renamed to suit an emulator. */
 export function readMedium(file: string, content: Uint8Array, is48k: boolean): Medium {
-  const begins = (text: string): boolean => [...text].every((letter, at) => content[at] === letter.charCodeAt(0));
-  const signed = Object.entries(SIGNATURES).find(([, signature]) => begins(signature))?.[0];
+  const signed = Object.entries(SIGNATURES).find(([, signature]) => startsWith(content, signature))?.[0];
   const named = MEDIA_EXTENSIONS.find((extension) => file.toLowerCase().endsWith(extension));
   return READERS[signed ?? named ?? ".tap"]!(file, content, is48k);
 }

@@ -1,12 +1,17 @@
 /** Reads a file's little-endian fields in turn, and says where it ran out. */
 
-import { Unzlib } from "fflate";
 import { InputError } from "../../machine.ts";
+import { unpacked } from "../../unpack.ts";
 
 /** Far more than any real tape or snapshot has. */
 export const MOST_BLOCKS = 65_536;
 
+/** What takes memory however few bytes describe it, and how much of each a whole file may have. */
+export const ALLOWANCES = { "recorded pulses": 2 ** 25, "symbols and runs of them": 250_000 };
+type Allowance = keyof typeof ALLOWANCES;
+
 export class Reader {
+  private readonly allowances = { ...ALLOWANCES };
   private at = 0;
   private parts = 0;
   private part = "the header";
@@ -32,6 +37,12 @@ export class Reader {
   /** `cause` follows the name of the part, as in "is empty". */
   fail(cause: string): never {
     throw new InputError(`${this.file}: ${this.part} at byte ${this.partStart} ${cause}`);
+  }
+
+  spend(allowance: Allowance, count: number): void {
+    this.allowances[allowance] -= count;
+    if (this.allowances[allowance] < 0)
+      this.fail(`takes the file past the limit of ${ALLOWANCES[allowance]} ${allowance}.`);
   }
 
   bytes(length: number): Uint8Array {
@@ -82,38 +93,7 @@ export class Reader {
 
   /** Unpacks all that remains, which is a zlib stream of at most `limit` bytes. */
   inflated(limit: number): Uint8Array {
-    const packed = this.bytes(this.remaining);
-    const pieces: Uint8Array[] = [];
-    let length = 0;
-    const stream = new Unzlib((piece) => {
-      pieces.push(piece);
-      length += piece.length;
-    });
-    try {
-      for (let at = 0; at < packed.length && length <= limit; at += PACKED_PIECE_BYTES)
-        stream.push(packed.subarray(at, at + PACKED_PIECE_BYTES), at + PACKED_PIECE_BYTES >= packed.length);
-    } catch (error) {
-      this.fail(`cannot be unpacked: ${(error as Error).message}. The file is damaged.`);
-    }
-    if (length > limit) this.fail(`unpacks to more than the limit of ${limit} bytes.`);
-    const unpacked = Buffer.concat(pieces);
-    // fflate does not check the stream's checksum.
-    if (adler32(unpacked) !== packed.subarray(-4).reduce((sum, byte) => sum * 256 + byte, 0))
-      this.fail("fails its checksum. The file is damaged.");
-    return unpacked;
+    const bytes = unpacked("zlib", this.bytes(this.remaining), limit, (cause) => this.fail(cause));
+    return bytes ?? this.fail(`unpacks to more than the limit of ${limit} bytes.`);
   }
-}
-
-/** Small enough that a stream which unpacks without end is stopped soon. */
-const PACKED_PIECE_BYTES = 0x4000;
-const ADLER_MODULUS = 65521;
-
-function adler32(bytes: Uint8Array): number {
-  let low = 1;
-  let high = 0;
-  for (const byte of bytes) {
-    low = (low + byte) % ADLER_MODULUS;
-    high = (high + low) % ADLER_MODULUS;
-  }
-  return high * 0x10000 + low;
 }

@@ -1,11 +1,11 @@
-/** The TZX blocks that can hold any signal: direct recording, CSW and generalised data. */
+/** The parts of tape files that can hold any signal: samples, lengths of pulses and generalised data. */
 
-import type { Reader } from "./reader.ts";
-import { bitAt, Edge, type Signal, TSTATES_PER_MS } from "./signal.ts";
+import { ALLOWANCES, type Reader } from "./reader.ts";
+import { bitAt, Edge, onePulse, type Signal, sequence, TSTATES_PER_MS } from "./signal.ts";
+import { SHORTEST_WAIT_MS, type TapeBlocks } from "./tape-blocks.ts";
 
-const UNPACKED_LIMIT = 32 * 1024 * 1024;
 /** A longer pulse is silence, and would overflow the deck's clock. */
-const LONGEST_PULSE = 60_000 * TSTATES_PER_MS;
+export const LONGEST_PULSE = 60_000 * TSTATES_PER_MS;
 const Compression = { runLength: 1, zlib: 2 } as const;
 
 /** A bit for each sample, which is 1 where the level is high. */
@@ -20,7 +20,9 @@ export function squareWave(reader: Reader, samplesPerSecond: number, compression
   if (samplesPerSecond === 0) reader.fail("has a sampling rate of 0. The file is damaged.");
   if (compression !== Compression.runLength && compression !== Compression.zlib)
     reader.fail(`has the unknown compression type ${compression}.`);
-  const runs = compression === Compression.zlib ? reader.inflated(UNPACKED_LIMIT) : reader.bytes(reader.remaining);
+  const runs =
+    compression === Compression.zlib ? reader.inflated(ALLOWANCES["recorded pulses"]) : reader.bytes(reader.remaining);
+  reader.spend("recorded pulses", runs.length);
   const view = new DataView(runs.buffer, runs.byteOffset, runs.length);
   const lengths = new Uint32Array(runs.length);
   let pulses = 0;
@@ -30,6 +32,17 @@ export function squareWave(reader: Reader, samplesPerSecond: number, compression
     lengths[pulses++] = Math.min(LONGEST_PULSE, Math.round((count * 1000 * TSTATES_PER_MS) / samplesPerSecond));
   }
   return lengths.subarray(0, pulses);
+}
+
+/** Puts pulses on a tape, the first at `firstLevel`. A long one is the silence between two blocks. */
+export function addSquareWave(blocks: TapeBlocks, lengths: Uint32Array, firstLevel: number): void {
+  for (let start = 0, end = 0; start < lengths.length; start = ++end) {
+    while (end < lengths.length && lengths[end]! < SHORTEST_WAIT_MS * TSTATES_PER_MS) end++;
+    const levelBefore = onePulse((firstLevel ^ start) & 1 ? Edge.low : Edge.high, 0);
+    const pauseMs = Math.floor((lengths[end] ?? 0) / TSTATES_PER_MS);
+    if (end === start) blocks.pause(pauseMs);
+    else blocks.add({ signals: [levelBefore, sequence(lengths.subarray(start, end))], pauseMs });
+  }
 }
 
 interface Wave {
@@ -50,7 +63,9 @@ const readStream = (reader: Reader): Stream => ({
 });
 
 function readAlphabet(reader: Reader, { count, mostPulses, symbols }: Stream): Wave[] {
-  return Array.from({ length: count > 0 ? symbols : 0 }, () => {
+  if (count === 0) return [];
+  reader.spend("symbols and runs of them", symbols);
+  return Array.from({ length: symbols }, () => {
     const edge = reader.byte() & 3;
     const lengths = Array.from({ length: mostPulses }, () => reader.word());
     return { edge, lengths: lengths.includes(0) ? lengths.slice(0, lengths.indexOf(0)) : lengths };
@@ -58,7 +73,7 @@ function readAlphabet(reader: Reader, { count, mostPulses, symbols }: Stream): W
 }
 
 /** Each wave gets `slots` pulses. Those that it does not fill take no time and make no edge. */
-function waves(count: number, slots: number, waveAt: (index: number) => Wave): Signal {
+export function waves(count: number, slots: number, waveAt: (index: number) => Wave): Signal {
   const waveOf = (pulse: number): Wave => waveAt(Math.floor(pulse / slots));
   return {
     pulses: count * slots,
@@ -72,13 +87,13 @@ function waves(count: number, slots: number, waveAt: (index: number) => Wave): S
 }
 
 /** Two alphabets of waves: one for the pilot, which is given in runs, and one for the data. */
-export function generalisedData(reader: Reader, mostRuns: number): Signal[] {
+export function generalisedData(reader: Reader): Signal[] {
   const pilot = readStream(reader);
   const data = readStream(reader);
   const among = (alphabet: readonly Wave[], symbol: number): Wave =>
     alphabet[symbol] ?? reader.fail(`uses symbol ${symbol} of an alphabet of ${alphabet.length}. The file is damaged.`);
 
-  if (pilot.count > mostRuns) reader.fail(`has a pilot of ${pilot.count} runs, past the limit of ${mostRuns}.`);
+  reader.spend("symbols and runs of them", pilot.count);
   const pilotWaves = readAlphabet(reader, pilot);
   const runs = Array.from({ length: pilot.count }, () => {
     const wave = among(pilotWaves, reader.byte());

@@ -26,20 +26,22 @@ export function isDamaged(block: SavedBlock, previous: SavedBlock | undefined): 
   return (announced || isHeader(block)) && parityOf(block) !== 0;
 }
 
+/** A block of no bytes is passed over, and so are zeros that pad the file. */
 export function readTap(file: string, bytes: Uint8Array): SavedBlock[] {
   const blocks: SavedBlock[] = [];
-  for (let offset = 0; offset < bytes.length; offset += 2 + blocks.at(-1)!.length) {
+  const end = bytes.findLastIndex((byte) => byte !== 0) + 1;
+  for (let offset = 0, number = 1; offset < end; offset += 2 + wordAt(bytes, offset), number++) {
     const fail = (cause: string): never => {
-      throw new InputError(`${file}: block ${blocks.length + 1} at byte ${offset} ${cause}`);
+      throw new InputError(`${file}: block ${number} at byte ${offset} ${cause}`);
     };
-    if (blocks.length === MOST_BLOCKS) fail(`is past the limit of ${MOST_BLOCKS} blocks.`);
+    if (number > MOST_BLOCKS) fail(`is past the limit of ${MOST_BLOCKS} blocks.`);
     const remaining = bytes.length - offset - 2;
     if (remaining < 0) fail("has only half of its length field. The file may be truncated.");
     const declared = wordAt(bytes, offset);
     if (declared > remaining) {
       fail(`declares ${declared} bytes, but only ${remaining} remain. The file may be truncated, or not a TAP file.`);
     }
-    if (declared === 0) fail("is empty. The file is damaged, or not a TAP file.");
+    if (declared === 0) continue;
     const block = bytes.subarray(offset + 2, offset + 2 + declared);
     if (isDamaged(block, blocks.at(-1))) fail("fails its checksum. The file is damaged.");
     blocks.push(block);

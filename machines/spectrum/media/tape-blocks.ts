@@ -9,7 +9,7 @@ export interface Part extends TapeBlock {
   readonly holdsLevel?: boolean;
 }
 
-export const MOST_SIGNALS = 250_000;
+const MOST_SIGNALS = 250_000;
 const MOST_PULSES = 2 ** 27;
 const LONGEST_BLOCK_TSTATES = 60 * 60 * 1000 * TSTATES_PER_MS;
 
@@ -27,19 +27,28 @@ function joint({ pauseMs, holdsLevel }: Part): Signal[] {
   return [LAST_EDGE, onePulse(Edge.low, (pauseMs - 1) * TSTATES_PER_MS), NO_EDGE];
 }
 
+/** Gives a function that counts each part of one tape against the limits. */
+export function partCounter(file: string): (part: Part) => void {
+  let [signals, pulses] = [0, 0];
+  return (part) => {
+    signals += part.signals.length;
+    pulses += part.signals.reduce((sum, signal) => sum + signal.pulses, 0);
+    if (signals > MOST_SIGNALS || pulses > MOST_PULSES)
+      throw new InputError(`${file}: the tape passes the limit of ${MOST_PULSES} pulses in ${MOST_SIGNALS} runs.`);
+  };
+}
+
 export class TapeBlocks {
   private readonly blocks: TapeBlock[] = [];
   private parts: Part[] = [];
-  private signals = 0;
-  private pulses = 0;
+  private readonly count: (part: Part) => void;
 
-  constructor(private readonly file: string) {}
+  constructor(private readonly file: string) {
+    this.count = partCounter(file);
+  }
 
   add(part: Part): void {
-    this.signals += part.signals.length;
-    this.pulses += part.signals.reduce((sum, { pulses }) => sum + pulses, 0);
-    if (this.signals > MOST_SIGNALS || this.pulses > MOST_PULSES)
-      throw new InputError(`${this.file}: the tape passes the limit of ${MOST_PULSES} pulses in ${MOST_SIGNALS} runs.`);
+    this.count(part);
     // The ROM's own blocks each stand alone, as they do in a TAP file.
     if (part.bytes && this.parts.length === 1 && this.parts[0]!.bytes) this.endBlock();
     this.parts.push(part);

@@ -1,3 +1,4 @@
+import { deflateSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
 import { rom } from "../../../tests/support/spectrum.ts";
 import {
@@ -6,6 +7,7 @@ import {
   instant48k,
   instant128k,
   join,
+  le,
   loaded,
   pulsesOf,
   Tzx,
@@ -236,6 +238,27 @@ describe("the tape", () => {
     instant48k.fitted({ joystick: "kempston" }).start(rom, program, cache);
     expect(kept.size).toBe(2);
   });
+
+  test("of one SCREEN$, or of a part of one, is shown", () => {
+    const picture = (address, bytes) =>
+      join(tapBlock(0, 3, ...join("picture   ", le(2, bytes.length, address, 0x8000))), tapBlock(255, ...bytes));
+    const ends = (file) => [16384, 22528, 23295].map((at) => loaded("a.tap", file).wait(2).board.memory[at]);
+    expect(ends(picture(16384, Array(6912).fill(14)))).toEqual([14, 14, 14]);
+    expect(ends(picture(22528, [9]))).toEqual([0, 9, 56]);
+  });
+
+  test("may have empty blocks, and zeros after its last", () => {
+    const whole = tap("10 STOP");
+    expect(
+      readTap("a.tap", join(0, 0, whole.subarray(0, 21), 0, 0, whole.subarray(21), 0, 0, 0)).map((bytes) => [...bytes]),
+    ).toEqual(readTap("a.tap", whole).map((bytes) => [...bytes]));
+  });
+
+  test("has one limit for all its packed recordings", () => {
+    const packed = deflateSync(Buffer.alloc(2 ** 24 + 1, 1));
+    const block = [0x18, le(4, 10 + packed.length), le(2, 0), le(3, 44100), 2, le(4, 2 ** 24 + 1), packed];
+    expect(() => loaded("a.tzx", tzx(Array(40).fill(block)))).toThrow(/block 2 .* limit of 33554432 recorded pulses/);
+  }, 30_000);
 
   test("is known by its signature, whatever it is called", () => {
     expect(loaded("GAME.TAP", tzx(Tzx.standard(tap('10 PRINT "ran"'), 0))).wait(5).text[0]).toBe("ran");

@@ -4,9 +4,9 @@ import { InputError } from "../../machine.ts";
 import { wordBytes } from "../../words.ts";
 import { Reader } from "./reader.ts";
 import { generalisedData, samples, squareWave } from "./recordings.ts";
-import { dataBits, Edge, onePulse, romSignals, sequence, type TapeBlock, tone } from "./signal.ts";
+import { dataBits, Edge, onePulse, romSignals, type Signal, sequence, type TapeBlock, tone } from "./signal.ts";
 import { isDamaged } from "./tap.ts";
-import { MOST_SIGNALS, type Part, TapeBlocks } from "./tape-blocks.ts";
+import { type Part, partCounter, TapeBlocks } from "./tape-blocks.ts";
 
 export const TZX_SIGNATURE = "ZXTape!\x1a";
 const VERSION = [1, 20] as const;
@@ -109,10 +109,7 @@ const BLOCKS: Readonly<Record<number, readonly [name: string, read: ReadBlock]>>
   0x16: ["C64 data", anotherMachines],
   0x17: ["C64 turbo data", anotherMachines],
   0x18: ["CSW recording", sized(cswRecording)],
-  0x19: [
-    "generalised data",
-    sized((reader) => play({ pauseMs: reader.word(), signals: generalisedData(reader, MOST_SIGNALS) })),
-  ],
+  0x19: ["generalised data", sized((reader) => play({ pauseMs: reader.word(), signals: generalisedData(reader) }))],
   0x20: ["pause", pauseOrStop],
   0x21: ["group start", skipped(0, 1)],
   0x22: ["group end", skipped(0)],
@@ -142,28 +139,41 @@ const UNKNOWN_BLOCK = ["of an unknown kind", skipped(0, 4)] as const;
 /** Blocks, with each counted as often as it is played. */
 const MOST_STEPS = 250_000;
 
-function readSteps(reader: Reader): Step[] {
+function* readSteps(reader: Reader): Generator<Step> {
   if (reader.text(TZX_SIGNATURE.length) !== TZX_SIGNATURE) reader.fail('does not say "ZXTape!". It is not a TZX file.');
   const [major, minor] = reader.bytes(2);
   if (major !== VERSION[0]) reader.fail(`is of version ${major}.${minor}, and only version 1 is known.`);
-  const steps: Step[] = [];
-  while (reader.remaining > 0) {
+  let before: Uint8Array | undefined;
+  for (let number = 1; reader.remaining > 0; number++) {
     const [name, read] = BLOCKS[reader.peek()] ?? UNKNOWN_BLOCK;
-    reader.begin(`block ${steps.length + 1} (${name})`);
+    reader.begin(`block ${number} (${name})`);
     reader.byte();
     const step = read(reader);
-    const previous = steps.at(-1);
-    const before = previous?.kind === "play" ? previous.bytes : undefined;
-    if (step.kind === "play" && step.bytes && isDamaged(step.bytes, before))
-      reader.fail("fails its checksum. The file is damaged.");
-    steps.push(step);
+    const bytes = step.kind === "play" ? step.bytes : undefined;
+    if (bytes && isDamaged(bytes, before)) reader.fail("fails its checksum. The file is damaged.");
+    before = bytes;
+    yield step;
   }
-  return steps;
+}
+
+/** The blocks that hold signals, in the file's order. Each is read only when it is asked for. */
+export function* recordedBlocks(
+  file: string,
+  content: Uint8Array,
+): Generator<{ number: number; signals: readonly Signal[] }> {
+  const count = partCounter(file);
+  let number = 0;
+  for (const step of readSteps(new Reader(file, content))) {
+    number++;
+    if (step.kind !== "play") continue;
+    count(step);
+    yield { number, signals: step.signals };
+  }
 }
 
 /** The tape as it plays, with its loops, jumps and calls followed. */
 export function readTzx(file: string, content: Uint8Array, is48k: boolean): TapeBlock[] {
-  const steps = readSteps(new Reader(file, content));
+  const steps = [...readSteps(new Reader(file, content))];
   const blocks = new TapeBlocks(file);
   let loop = { start: 0, left: 0 };
   /** Where each return goes: the rest of the call's targets, and then the block after the call. */
