@@ -1,7 +1,7 @@
 /** ADF files: the sectors of a double-density disk, in order. */
 
-import { Gunzip, gzipSync } from "fflate";
 import { InputError } from "../../machine.ts";
+import { gunzipped, isGzip, startsWith } from "../../unpack.ts";
 
 export const BLOCK_BYTES = 512;
 export const BLOCKS_PER_CYLINDER = 2 * 11;
@@ -13,60 +13,30 @@ const MOST_CYLINDERS = 84;
 const BOOT_BYTES = 2 * BLOCK_BYTES;
 export const BOOT_CHECKSUM_OFFSET = 4;
 
-const GZIP_MAGIC = "\x1f\x8b";
-const GZIP_TRAILER_BYTES = 8;
-const MOST_UNPACKED_BYTES = 32 * 1024 * 1024;
-/** Deflate packs by at most about a thousand to one, so one step cannot overshoot the limit by much. */
-const UNPACKING_STEP_BYTES = 4096;
-
 const OTHER_FORMATS: Readonly<Record<string, string>> = {
   "UAE-1ADF": "an extended ADF, which holds raw tracks. Only plain ADFs can be read",
   "UAE--ADF": "an extended ADF, which holds raw tracks. Only plain ADFs can be read",
   "DMS!": "a DMS archive. Unpack it to an ADF with xdms",
   CAPS: "an IPF image, which holds raw tracks. Only plain ADFs can be read",
-  "PK\x03\x04": "a zip archive. Unpack the ADF from it",
   RDSK: "a hard disk image, not a floppy disk",
   "\0\0\x03\xf3": "an executable, not a disk. Give it the extension .exe",
-  "version https://git-lfs": "a Git LFS pointer, not the disk itself. Run git lfs pull",
 };
 
-const startsWith = (bytes: Uint8Array, mark: string): boolean =>
-  String.fromCharCode(...bytes.subarray(0, mark.length)) === mark;
-
-function gunzipped(name: string, packed: Uint8Array): Uint8Array {
-  const chunks: Uint8Array[] = [];
-  let length = 0;
-  const stream = new Gunzip((chunk) => {
-    chunks.push(chunk);
-    length += chunk.length;
-  });
-  for (let offset = 0; offset < packed.length; offset += UNPACKING_STEP_BYTES) {
-    const end = offset + UNPACKING_STEP_BYTES;
-    try {
-      stream.push(packed.subarray(offset, end), end >= packed.length);
-    } catch (error) {
-      const cause = (error as Error).message;
-      throw new InputError(`${name}: the gzip data is damaged or truncated after byte ${offset}: ${cause}.`);
-    }
-    if (length > MOST_UNPACKED_BYTES) throw new InputError(`${name}: unpacked, the file is past the limit of 32 MiB.`);
-  }
-  const bytes = new Uint8Array(length);
-  let filled = 0;
-  for (const chunk of chunks) {
-    bytes.set(chunk, filled);
-    filled += chunk.length;
-  }
-  // fflate writes a checksum but does not check one.
-  const trailer = (gzip: Uint8Array): string => gzip.subarray(-GZIP_TRAILER_BYTES).join();
-  if (trailer(gzipSync(bytes, { level: 0 })) !== trailer(packed)) {
-    throw new InputError(`${name}: the gzip data fails its checksum. The file is damaged or truncated.`);
-  }
-  return bytes;
+/** Why a file of this size cannot be a disk's sectors. */
+function whyNotSectors(length: number): string | undefined {
+  const cylinders = Math.floor(length / CYLINDER_BYTES);
+  if (cylinders > MOST_CYLINDERS)
+    return `That is more than ${MOST_CYLINDERS} cylinders, so it is not the ADF of a floppy disk`;
+  if (cylinders >= CYLINDERS || (length >= BOOT_BYTES && length % BLOCK_BYTES === 0)) return undefined;
+  return `It ends in cylinder ${cylinders} of ${CYLINDERS}, so it is truncated, or not an ADF`;
 }
 
-/** The disk's sectors, from a plain or gzipped file: 80 to 84 whole cylinders. */
+/**
+ * The disk's sectors, from a plain or gzipped file, as 80 to 84 whole cylinders. Tools that write only the sectors in use
+ * leave the rest to be zeros, and transfers add stray bytes after the last.
+ */
 export function readAdf(name: string, bytes: Uint8Array): Uint8Array {
-  const image = startsWith(bytes, GZIP_MAGIC) ? gunzipped(name, bytes) : bytes;
+  const image = isGzip(bytes) ? gunzipped(name, bytes) : bytes;
   const cylinders = image.length / CYLINDER_BYTES;
   if (Number.isInteger(cylinders) && cylinders >= CYLINDERS && cylinders <= MOST_CYLINDERS) return image;
 
@@ -75,11 +45,13 @@ export function readAdf(name: string, bytes: Uint8Array): Uint8Array {
   if (image.length === 2 * DISK_BYTES) {
     throw new InputError(`${name}: this is a high-density disk, which an Amiga 500's drive cannot read.`);
   }
-  const cause =
-    image.length < DISK_BYTES
-      ? `It ends in cylinder ${Math.floor(cylinders)} of ${CYLINDERS}, so it is truncated, or not an ADF`
-      : `That is not ${CYLINDERS} to ${MOST_CYLINDERS} whole cylinders, so it is not the ADF of a floppy disk`;
-  throw new InputError(`${name}: the image has ${image.length} bytes, where a disk has ${DISK_BYTES}. ${cause}.`);
+  const cause = whyNotSectors(image.length);
+  if (cause)
+    throw new InputError(`${name}: the image has ${image.length} bytes, where a disk has ${DISK_BYTES}. ${cause}.`);
+  const sectorBytes = Math.min(image.length - (image.length % BLOCK_BYTES), MOST_CYLINDERS * CYLINDER_BYTES);
+  const disk = new Uint8Array(Math.max(CYLINDERS, Math.ceil(sectorBytes / CYLINDER_BYTES)) * CYLINDER_BYTES);
+  disk.set(image.subarray(0, sectorBytes));
+  return disk;
 }
 
 /** The checksum that the boot block should hold: with it, the longs add up to all ones, carries included. */

@@ -31,6 +31,7 @@ const Block = {
   debug: 0x3f1,
   end: 0x3f2,
   header: 0x3f3,
+  overlay: 0x3f5,
   /** Meant for something else, but Kickstart 2.0 took it for short relocations, so linkers write it for those. */
   drel32: 0x3f7,
   lib: 0x3fa,
@@ -171,11 +172,18 @@ function readHunk(cursor: Cursor, index: number, allocations: readonly Allocatio
   return { ...contents, memory, size, relocations, symbols };
 }
 
-/** The hunks that are loaded at the start. Overlays, which follow them, are the program's own business. */
-export function readHunks(name: string, bytes: Uint8Array): Hunk[] {
-  const cursor = new Cursor(name, bytes);
+function readRoot(name: string, cursor: Cursor): Hunk[] {
   const allocations = readHeader(name, cursor);
   return allocations.map((_, index) => readHunk(cursor, index, allocations));
+}
+
+/** The hunks that are loaded at the start. Overlays, which follow them, are the program's own business. */
+export const readHunks = (name: string, bytes: Uint8Array): Hunk[] => readRoot(name, new Cursor(name, bytes));
+
+export function hasOverlays(name: string, bytes: Uint8Array): boolean {
+  const cursor = new Cursor(name, bytes);
+  readRoot(name, cursor);
+  return cursor.peek() === Block.overlay;
 }
 
 /** An executable that every Kickstart loads. */
@@ -187,10 +195,14 @@ export function writeHunks(hunks: readonly Hunk[]): Uint8Array {
     parts.push(Block[kind], longsIn(kind === "bss" ? size : data.length), data);
     if (relocations.length > 0) {
       parts.push(Block.reloc32);
-      for (const target of new Set(relocations.map((relocation) => relocation.target))) {
-        const offsets = relocations.filter((relocation) => relocation.target === target);
+      const byTarget = new Map<number, number[]>();
+      for (const { target, offset } of relocations) {
+        if (!byTarget.has(target)) byTarget.set(target, []);
+        byTarget.get(target)!.push(offset);
+      }
+      for (const [target, offsets] of byTarget) {
         parts.push(offsets.length, target);
-        for (const { offset } of offsets) parts.push(offset);
+        for (const offset of offsets) parts.push(offset);
       }
       parts.push(0);
     }

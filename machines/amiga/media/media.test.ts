@@ -60,9 +60,22 @@ describe("disk images", () => {
   });
 
   test.each([
+    ["a stray byte", Buffer.concat([disk, Buffer.of(0x1a)]), disk],
+    ["40 cylinders", disk.subarray(0, 40 * 11264), disk.slice().fill(0, 40 * 11264)],
+    ["only a boot block", disk.subarray(0, 1024), disk.slice().fill(0, 1024)],
+    [
+      "one more sector",
+      Buffer.concat([disk, Buffer.alloc(600, 7)]),
+      Buffer.concat([disk, Buffer.alloc(512, 7)], 81 * 11264),
+    ],
+  ])("with %s, it is made whole cylinders", (_, file, wanted) => {
+    expect(Buffer.compare(readAdf("a.adf", file), wanted)).toBe(0);
+  });
+
+  test.each([
     ["It ends in cylinder 44 of 80, so it is truncated", disk.subarray(0, 500_000)],
     ["high-density", new Uint8Array(2 * DISK_BYTES)],
-    ["not 80 to 84 whole cylinders", new Uint8Array(DISK_BYTES + 1)],
+    ["more than 84 cylinders", new Uint8Array(85 * 11264)],
     ["an extended ADF", Buffer.from("UAE-1ADF....")],
     ["a DMS archive", Buffer.from("DMS!....")],
     ["damaged or truncated", packed.subarray(0, 600)],

@@ -2,6 +2,7 @@
 
 import { type GuestValue, InputError, type Place, type Report } from "../../machine.ts";
 import type { Executable, Guest } from "../executable.ts";
+import { hasOverlays } from "../media/hunk.ts";
 import type { GuestMemory } from "./exec.ts";
 import { Launcher, Pause } from "./launcher.ts";
 
@@ -38,7 +39,9 @@ export class Command implements Guest {
       const noMemory =
         "there is not enough memory. Ask for more, as in `machine: { name: amiga-500, chip: 2M, fast: 4M }`";
       const cause = OUT_OF_MEMORY.includes(launcher.result) ? noMemory : `its error number is ${launcher.result}`;
-      throw new InputError(`${name}: AmigaDOS did not load it: ${cause}.`);
+      const overlays = `it has overlays, and the firmware's loader ended with error ${launcher.result}. Link it without them, or name a Kickstart as the firmware`;
+      const isOverlaid = this.executable && hasOverlays(name, this.executable.bytes);
+      throw new InputError(`${name}: AmigaDOS did not load it: ${isOverlaid ? overlays : cause}.`);
     }
     this.loaded = { hunks, mailbox: launcher.mailbox };
     launcher.resume();
