@@ -9,6 +9,7 @@ import {
   type StoredLine,
 } from "../../machine.ts";
 import { wordBytes } from "../../words.ts";
+import { namingBoriel } from "./boriel.ts";
 import type { AssignedNames } from "./expressions.ts";
 import { type Labels, lineNamed, unknownLabel, withLineNumbers } from "./labels.ts";
 import { BYTES_ROW, LAST_LINE_NUMBER, place, type WrittenLine, writtenLines } from "./rows.ts";
@@ -104,6 +105,7 @@ function gathered(listings: readonly Listing[], target: Target, options: Listing
       throw new InputError(`${name}: the dialect is "${dialect}", but must be ${language.dialects.join(" or ")}.`);
     const parser = language.parsersFor(text, dialect);
     let rank = 0;
+    let step: number | undefined;
     for (const line of writtenLines(name, text, language, dialect !== "bas2tap")) {
       const { source, statements, labels } = line;
       if (statements.length > MOST_CHARACTERS_PER_BYTE * target.largestProgramBytes) throw tooLarge(source, target);
@@ -114,7 +116,9 @@ function gathered(listings: readonly Listing[], target: Target, options: Listing
         variables.push(bytes);
         continue;
       }
-      const number = bytes ? (bytes[0]! << 8) | bytes[1]! : (line.number ?? highest + NUMBER_STEP);
+      const following = step === undefined ? highest + NUMBER_STEP : rank + step;
+      const number = bytes ? (bytes[0]! << 8) | bytes[1]! : (line.number ?? following);
+      step = line.step ?? step;
       if (!bytes && number > LAST_LINE_NUMBER)
         throw new InputError(`${place(source)}: the numbers have run out, at ${LAST_LINE_NUMBER}.`);
       for (const key of bytes ? labels : [number, ...labels]) take(key, source);
@@ -216,7 +220,11 @@ function autostartOf(
 }
 
 export function buildBasic(listings: readonly Listing[], target: Target, options: ListingOptions = {}): BasicProgram {
-  const { lines: parsedLines, labels, variables } = parseListings(listings, target, options);
+  const {
+    lines: parsedLines,
+    labels,
+    variables,
+  } = namingBoriel(listings, () => parseListings(listings, target, options));
   const lines = parsedLines.map(({ number, bytes, written: { source }, notes }) => {
     const passive = notes?.every(({ kind, name }) => kind !== "statement" || PASSIVE_COMMANDS.includes(name));
     return passive ? { number, bytes, source, passive } : { number, bytes, source };

@@ -5,8 +5,10 @@ import { Scanner } from "./scanner.ts";
 import type { Language } from "./statements.ts";
 
 export interface WrittenLine {
-  /** Nothing in a file that has no numbers, and for a line given as bytes. */
+  /** Nothing for a line that is left to be numbered, or is given as bytes. */
   readonly number?: number;
+  /** How far apart the lines after it are to be numbered, as in `100+5`. */
+  readonly step?: number;
   readonly statements: string;
   /** The labels that stand for its number. */
   readonly labels: readonly string[];
@@ -20,7 +22,8 @@ const SCREEN_COLUMNS = 32;
 
 const COMMENT_OR_BLANK = /^\s*(#|$)/;
 const LABEL = /^@([!-9;-~]+):\s*/;
-const REMARK = /^\s*\d+\s*REM/i;
+const REMARK = /^\s*[\d+]+\s*REM/i;
+const NUMBER_AND_STEP = /^(\d*)(?:(?<=\d)\+(\d+))?/;
 /** Not blank, not a comment, not bytes, not a label, and not a number and then a statement. */
 const RUN_ON_ROW = /^(?!\s*(#|$|\\\w*\[|@\S+:|\d+\s*[a-z]{2}|\d+\s+[a-z]|\d+\s*[:{\\]))/i;
 /** A whole line as it is stored, or the variables saved with the program. */
@@ -66,9 +69,15 @@ export function* writtenLines(
   continues: boolean,
 ): Generator<WrittenLine> {
   const rows = text.split(/\r\n?|\n/);
+  const starts = rows.map((row) => row.trimStart().replace(LABEL, ""));
+  // A file with a step, as in `100+5`, numbers only the lines that it wants to.
+  const setsStep = starts.some(
+    (row) => /^\d+\+\d/.test(row) && isNumberedStatement(row.replace(/^\d+\+/, ""), language),
+  );
   const isNumbered =
-    /^\s*\d/.test(rows.find((row) => !COMMENT_OR_BLANK.test(row)) ?? "") ||
-    rows.some((row) => isNumberedStatement(row.trimStart().replace(LABEL, ""), language));
+    !setsStep &&
+    (/^\s*\d/.test(rows.find((row) => !COMMENT_OR_BLANK.test(row)) ?? "") ||
+      starts.some((row) => isNumberedStatement(row, language)));
   const goesOn = (row: string): boolean => continues && endsInLoneBackslash(row);
   let index = 0;
 
@@ -76,6 +85,7 @@ export function* writtenLines(
   const unwrapped = (): string => {
     let whole = rows[index]!;
     let remark = hasRemark(whole);
+    let startsInString = false;
     while (isNumbered && rows[index]!.length === SCREEN_COLUMNS && !goesOn(rows[index]!) && !remark) {
       const below = rows[index + 1] ?? "";
       if (/\d\n\d+:/.test(`${rows[index]}\n${below}`)) {
@@ -85,7 +95,10 @@ export function* writtenLines(
         );
       }
       if (!RUN_ON_ROW.test(below)) break;
-      remark = /REM/i.test(whole.slice(-2) + below) && hasRemark(whole + below);
+      const row = rows[index]!;
+      // The X keeps out a REM at the start of the row, which has been judged already.
+      remark = /REM/i.test(row.slice(-2) + below) && hasRemark(`${startsInString ? '"' : "X"}${row}${below}`);
+      if (row.split('"').length % 2 === 0) startsInString = !startsInString;
       whole += rows[++index];
     }
     return plainText(whole, language);
@@ -116,16 +129,25 @@ export function* writtenLines(
       line = line.slice(label[0].length);
     }
     if (!line) continue;
-    const [digits] = /^\d*/.exec(line)!;
+    const [numbering, digits = "", step] = NUMBER_AND_STEP.exec(line)!;
     if (isNumbered && !digits && !BYTES_ROW.test(line)) {
       throw new InputError(
         `${place(source)}: the line has no number. If it carries on from the one above, join the two; ` +
           "a comment for readers of the file starts with #.",
       );
     }
-    const number = isNumbered && digits ? lineNumber(digits, line, source) : undefined;
-    const statements = isNumbered ? line.slice(digits.length) : line;
-    yield { number, statements, labels, source, rows: index + 2 - source.line };
+    const hasNumber = (isNumbered || setsStep) && digits !== "";
+    const number = hasNumber ? lineNumber(digits, line, source) : undefined;
+    const statements = hasNumber ? line.slice((setsStep ? numbering : digits).length) : line;
+    // zmakebas takes a step of 0 as 1.
+    yield {
+      number,
+      step: setsStep && step ? Number(step) || 1 : undefined,
+      statements,
+      labels,
+      source,
+      rows: index + 2 - source.line,
+    };
     labels = [];
   }
   if (labels.length > 0) throw new InputError(`${file}: the label @${labels[0]} has no line after it.`);
