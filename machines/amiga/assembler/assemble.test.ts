@@ -106,7 +106,7 @@ describe("an error gives file, line and cause", () => {
     [" if 1", "this has no endc"],
     [" mexit\n rts", "this mexit is in no macro"],
     [" endm", "belongs to no if, macro or rept"],
-    [" rept 99999999\n endr", "limit of a million lines"],
+    [" rept 99999999\n endr", "limit of 300,000 lines"],
     [" ds.l $7fffffff", "the count must be"],
     [` dc.b ${"(".repeat(99)}1`, "64 levels of nesting"],
   ])("%s", (text, cause) => {
@@ -121,4 +121,32 @@ describe("an error gives file, line and cause", () => {
   test("for a program with nothing to run", () => {
     expect(() => hunks("; only a comment")).toThrow("a.s: there is no code.");
   });
+});
+
+describe("cost", () => {
+  const doubling = Array.from({ length: 60 }, (_, n) => `e${n} equ e${n + 1}+e${n + 1}-e${n + 1}+1`).join("\n");
+
+  test("each of a chain of forward equates is worked out once, and again when a label moves", () => {
+    expect([...hunks(` dc.l e0\n${doubling}\ne60 equ 4`)[0].data]).toEqual([0, 0, 0, 64]);
+    expect([...hunks(`a dc.l e0\n${doubling}\ne60 equ z-a\n bra z\n ds.b 200\nz`)[0].data.subarray(0, 4)]).toEqual([
+      0, 0, 1, 12,
+    ]);
+  });
+
+  test("an equate that waited for a name has its value once that is defined", () => {
+    expect([...hunks("a equ b+1\nb equ c+1\nc equ 1\n rept a\n dc.b 7\n endr")[0].data]).toEqual([7, 7, 7, 0]);
+  });
+
+  test.each([
+    ["300,000 lines", "\n".repeat(300_000)],
+    ["4 MiB of operands", ` rept 1000\n dc.b "${"x".repeat(9000)}"\n endr`],
+    ["64 MiB of text", ` rept 9000\n if 0\n${" nop\n".repeat(9000)} endc\n endr`],
+    ["64 MiB of text", `m macro\n${` dc.b ${"\\1".repeat(4000)}\n`.repeat(400)} endm\n m ${"x".repeat(9000)}`],
+    ["1000 sections", Array.from({ length: 1001 }, (_, n) => ` section s${n}`).join("\n")],
+    ["250000 stored addresses", "a dcb.l 250001,a"],
+  ])(
+    "a source is refused past the limit of %s (%#)",
+    (limit, text) => expect(() => hunks(text)).toThrow(`limit of ${limit}`),
+    30_000,
+  );
 });

@@ -16,12 +16,21 @@ export interface Listing {
 interface Line {
   readonly text: string;
   readonly where: string;
+  /** Kept, since each block around the line looks at it. */
+  operation?: string;
 }
 
 /** An error whose message already starts with its file and line. */
 class PlacedError extends InputError {}
 
-const MOST_LINES = 1_000_000;
+/** Each is more than a program on a floppy disk needs. Lines and operands are counted after macros and repeats. */
+const MOST_LINES = 300_000;
+const MOST_OPERAND_CHARACTERS = 4 * 1024 * 1024;
+/** Macros and repeats can also go over much text that adds nothing. */
+const MOST_CHARACTERS_HANDLED = 64 * 1024 * 1024;
+/** What a macro's line or argument counts for, beside its text. */
+const CHARACTERS_PER_EXPANSION = 32;
+const TOO_MANY_LINES = "the program is past the limit of 300,000 lines";
 const LONGEST_LINE_CHARACTERS = 10_000;
 
 const COMPARISONS: Readonly<Record<string, (value: number) => boolean>> = {
@@ -51,7 +60,9 @@ const unquoted = (text: string): string => text.replace(/^(["'])(.*)\1$/, "$2");
 function extent(lines: readonly Line[], start: number, block: Block): { middle: number; end: number } {
   let middle: number | undefined;
   for (let at = start + 1, depth = 0; at < lines.length; at++) {
-    const operation = operationOf(lines[at]!.text);
+    const line = lines[at]!;
+    line.operation ??= operationOf(line.text);
+    const { operation } = line;
     if (block.opens.test(operation)) depth++;
     else if (depth === 0 && ELSE.test(operation)) middle ??= at;
     else if (block.closes.test(operation) && depth-- === 0) return { middle: middle ?? at, end: at };
@@ -65,11 +76,15 @@ class Reader {
   private expansions = 0;
   private openMacros = 0;
   private linesRead = 0;
+  private operandCharacters = 0;
+  private charactersHandled = 0;
   /** Set by `mexit` or `end`, until the macro or the file has been left. */
   private leaving?: string;
 
   readFile({ name, text }: Listing): void {
-    const lines = text.split(/\r\n?|\n/).map((row, index) => ({ text: row, where: `${name}:${index + 1}` }));
+    const rows = text.split(/\r\n?|\n/, MOST_LINES + 1);
+    if (rows.length > MOST_LINES) throw new InputError(`${name}:${rows.length}: ${TOO_MANY_LINES}.`);
+    const lines = rows.map((row, index) => ({ text: row, where: `${name}:${index + 1}` }));
     this.read(lines, 0);
     this.leaving = undefined;
   }
@@ -88,7 +103,13 @@ class Reader {
 
   private count(lines: number): void {
     this.linesRead += lines;
-    if (this.linesRead > MOST_LINES) throw new InputError("the program is past the limit of a million lines");
+    if (this.linesRead > MOST_LINES) throw new InputError(TOO_MANY_LINES);
+  }
+
+  private handle(characters: number): void {
+    this.charactersHandled += characters;
+    if (this.charactersHandled > MOST_CHARACTERS_HANDLED)
+      throw new InputError("the macros, repeats and conditionals go over more than the limit of 64 MiB of text");
   }
 
   /** Returns the last line that it has dealt with. */
@@ -98,7 +119,11 @@ class Reader {
     if (text.length > LONGEST_LINE_CHARACTERS) {
       throw new InputError(`the line is past the limit of ${LONGEST_LINE_CHARACTERS} characters`);
     }
+    this.handle(text.length);
     const fields = splitLine(text);
+    for (const operand of fields.operands) this.operandCharacters += operand.length + 1;
+    if (this.operandCharacters > MOST_OPERAND_CHARACTERS)
+      throw new InputError("the program is past the limit of 4 MiB of operands");
     const operation = fields.operation.toLowerCase();
     const block = [IF, MACRO, REPT].find(({ opens }) => opens.test(operation));
     const macro = this.macros.get(operation);
@@ -117,6 +142,7 @@ class Reader {
 
   private readBlock(block: Block, fields: Fields, lines: readonly Line[], at: number, depth: number): number {
     const { middle, end } = extent(lines, at, block);
+    this.handle(end - at + lines[end]!.text.length);
     const body = lines.slice(at + 1, end);
     if (block === IF) {
       this.read(this.holds(fields) ? lines.slice(at + 1, middle) : lines.slice(middle + 1, end), depth + 1);
@@ -157,8 +183,12 @@ class Reader {
       return found === "NARG" || found === "\\#" ? String(operands.length) : (values[Number(found[1])] ?? "");
     };
     const call = where.split(", in ")[0];
+    const counted = (text: string): string => {
+      this.handle(text.length + CHARACTERS_PER_EXPANSION);
+      return text;
+    };
     const lines = macro.map((line) => ({
-      text: line.text.replace(/\\[\d@#]|\bNARG\b/g, substitute),
+      text: counted(line.text).replace(/\\[\d@#]|\bNARG\b/g, (found) => counted(substitute(found))),
       where: `${call}, in ${operation} at ${line.where}`,
     }));
     this.openMacros++;
@@ -180,7 +210,7 @@ export function assembleUnit(files: readonly Listing[], outside: Lookup): Unit {
   for (const file of files) reader.readFile(file);
   const { sections, symbols } = reader.statements;
   symbols.place(outside);
-  return { hunks: layOut(sections), lookUp: symbols.lookUp };
+  return { hunks: layOut(sections, () => symbols.labelsMoved()), lookUp: symbols.lookUp };
 }
 
 /** The files, in order, as one program. Execution starts at the first hunk. */

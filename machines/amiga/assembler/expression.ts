@@ -67,10 +67,15 @@ const UNARY = new Map<string, (a: number) => number>([
   ["!", (a) => (a ? 0 : 1)],
 ]);
 
-export const constant = (number: number): Expression => {
+const newConstant = (number: number): Expression => {
   const value = { number };
   return () => value;
 };
+
+/** Shared, since a table or a string has one for each of its bytes. */
+const BYTE_CONSTANTS = Array.from({ length: 256 }, (_, byte) => newConstant(byte));
+
+export const constant = (number: number): Expression => BYTE_CONSTANTS[number] ?? newConstant(number);
 
 export function constantOf({ number, section }: Value): number {
   if (section !== undefined) throw new InputError("a constant is needed here, but this is an address");

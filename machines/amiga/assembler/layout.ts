@@ -23,6 +23,8 @@ export interface Section extends Pick<Hunk, "kind" | "memory"> {
 
 export const ADDRESS_SPACE_BYTES = 1 << 24;
 const MOST_PASSES = 50;
+/** An address takes eight bytes of an executable, so this is more than twice what fits on a floppy disk. */
+const MOST_RELOCATIONS = 250_000;
 
 /** Returns what is wrong with the piece, if anything. */
 function write(piece: Piece, out: Output): string | undefined {
@@ -40,6 +42,7 @@ function pass(sections: readonly Section[]): { outputs: Output[]; moved?: Piece;
   const moves: [Piece, number][] = [];
   let fault: string | undefined;
   let earlierBytes = 0;
+  let earlierRelocations = 0;
   const outputs = sections.map(({ pieces }, index) => {
     const out = new Output(index);
     for (const piece of pieces) {
@@ -50,7 +53,10 @@ function pass(sections: readonly Section[]): { outputs: Output[]; moved?: Piece;
       if (earlierBytes + out.length > ADDRESS_SPACE_BYTES) {
         throw new InputError(`${piece.where}: the program outgrows the 16 MiB that a 68000 can address.`);
       }
+      if (earlierRelocations + out.relocations.length > MOST_RELOCATIONS)
+        throw new InputError(`${piece.where}: the program is past the limit of ${MOST_RELOCATIONS} stored addresses.`);
     }
+    earlierRelocations += out.relocations.length;
     earlierBytes += out.length;
     return out;
   });
@@ -66,9 +72,10 @@ function hunkOf({ kind, memory, labels }: Section, out: Output): Hunk {
   return { kind, memory, size, data, relocations: out.relocations, symbols };
 }
 
-export function layOut(sections: readonly Section[]): Hunk[] {
+export function layOut(sections: readonly Section[], labelsMoved: () => void): Hunk[] {
   for (let passes = 1; ; passes++) {
     const { outputs, moved, fault } = pass(sections);
+    labelsMoved();
     if (moved && passes < MOST_PASSES) continue;
     if (fault) throw new InputError(fault);
     if (moved)

@@ -10,6 +10,7 @@ import { parseOperand } from "./operands.ts";
 import { BYTES_IN, type Bytes, type Write } from "./output.ts";
 import { Symbols } from "./symbols.ts";
 
+const MOST_SECTIONS = 1000;
 const SECTION_TYPE = /^(code|text|data|bss)(?:_([cfp]))?$/i;
 const MEMORY: Readonly<Record<string, Hunk["memory"]>> = { c: "chip", f: "fast" };
 const IS_STRING = new RegExp(`^(?:${QUOTED})$`);
@@ -166,7 +167,10 @@ export class Statements {
     this.current = this.sections.findIndex(
       (each) => each.name === name && each.kind === kind && each.memory === memory,
     );
-    if (this.current < 0) this.current = this.sections.push({ name, kind, memory, pieces: [], labels: new Map() }) - 1;
+    if (this.current >= 0) return;
+    if (this.sections.length === MOST_SECTIONS)
+      throw new InputError(`this is past the limit of ${MOST_SECTIONS} sections`);
+    this.current = this.sections.push({ name, kind, memory, pieces: [], labels: new Map() }) - 1;
   }
 
   private checkNotBss(name: string): void {

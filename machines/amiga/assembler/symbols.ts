@@ -10,6 +10,18 @@ const isLocal = (name: string): boolean => name.startsWith(".") || name.endsWith
 /** The value of a name, if it has one. */
 export type Lookup = (name: string) => Value | undefined;
 
+/** What working out an equate came to. `awaits` is a name that was not defined, and may yet be. */
+type Outcome = { readonly value: Value } | { readonly error: InputError; readonly awaits?: string };
+
+class NotDefined extends InputError {
+  constructor(
+    message: string,
+    readonly key: string,
+  ) {
+    super(message);
+  }
+}
+
 export class Symbols {
   /** Set once the source has been read. Until then labels have no address, and any name may yet be defined. */
   private outside?: Lookup;
@@ -19,6 +31,8 @@ export class Symbols {
   /** The last ordinary label. */
   private scope = "";
   private depth = 0;
+  /** Counts from 0, for the reading. A label keeps its address throughout a pass, and so an equate keeps its value. */
+  private pass = 0;
 
   get placed(): boolean {
     return this.outside !== undefined;
@@ -27,6 +41,11 @@ export class Symbols {
   /** Ends the reading. What the source has not defined is looked up `outside`. */
   place(outside: Lookup): void {
     this.outside = outside;
+    this.labelsMoved();
+  }
+
+  labelsMoved(): void {
+    this.pass++;
   }
 
   readonly lookUp: Lookup = (key) => this.defined.get(key)?.value() ?? this.outside?.(key);
@@ -46,27 +65,42 @@ export class Symbols {
   }
 
   equate(name: string, expression: Expression, where: string): void {
-    let known: Value | undefined;
+    let known: Outcome | undefined;
+    let knownInPass = 0;
+    // A value from the reading depends on no label.
+    const stillHolds = (outcome: Outcome): boolean =>
+      "value" in outcome
+        ? knownInPass === 0 || knownInPass === this.pass
+        : knownInPass === this.pass && !this.defined.has(outcome.awaits ?? "");
     this.define(name, where, () => {
-      if (known) return known;
-      if (this.depth > DEEPEST_EQUATES)
-        throw new InputError(
-          `${name} is defined in terms of itself, or through more than ${DEEPEST_EQUATES} other names`,
-        );
-      this.depth++;
-      try {
-        const value = expression();
-        if (!this.placed) known = value;
-        return value;
-      } finally {
-        this.depth--;
+      if (!known || !stillHolds(known)) {
+        known = this.workOut(name, expression);
+        knownInPass = this.pass;
       }
+      if ("error" in known) throw known.error;
+      return known.value;
     });
     try {
       // Working it out now, where that can be done, keeps a long chain of equates shallow.
       this.reference(name)();
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
+    }
+  }
+
+  private workOut(name: string, expression: Expression): Outcome {
+    if (this.depth > DEEPEST_EQUATES)
+      throw new InputError(
+        `${name} is defined in terms of itself, or through more than ${DEEPEST_EQUATES} other names`,
+      );
+    this.depth++;
+    try {
+      return { value: expression() };
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      return { error, awaits: error instanceof NotDefined ? error.key : undefined };
+    } finally {
+      this.depth--;
     }
   }
 
@@ -93,7 +127,7 @@ export class Symbols {
       this.variables.get(key) ??
       (() => {
         const value = this.lookUp(key);
-        if (!value) throw new InputError(`${name} is not defined${this.placed ? scope : " yet"}`);
+        if (!value) throw new NotDefined(`${name} is not defined${this.placed ? scope : " yet"}`, key);
         return value;
       })
     );
