@@ -99,3 +99,47 @@ test("programs that share a runtime leave nothing in it", () => {
   expect(build(`${listing}\nb.l=a+1`).bytes.length).toBeGreaterThan(first.length);
   expect(build(listing).bytes).toEqual(first);
 });
+
+describe("refusals come all at once", () => {
+  const refusals = (...texts) => {
+    try {
+      build(...texts);
+    } catch (error) {
+      return error.message.replaceAll("Peekproof's Blitz compiler", "ours").split("\n");
+    }
+  };
+
+  test("from every stage, in the order of the lines, with each cause and the advice told once", () => {
+    const listing = ["BLITZ", "If Sin(1)>0", "  Plot 1,2 : Goto nowhere", "EndIf", "While !more", "  Plot 3,4", "Wend"];
+    expect(refusals(listing.join("\n"), 'Print "€"')).toEqual([
+      "a.bb2:1: BLITZ is not a command that ours has.",
+      "a.bb2:2: Sin is not an array with a Dim above, or a function that ours has.",
+      "a.bb2:3: Plot is not a command that ours has (also at 6).",
+      "a.bb2:3: there is no label nowhere.",
+      "a.bb2:5: ours does not support macros, such as !more.",
+      expect.stringMatching(/^b.bb2:1: the Amiga has no character €/),
+      "To test this program, build it with the original Blitz compiler and give its executable.",
+    ]);
+  });
+
+  test.each([
+    "NEWTYPE .t\nx.f\ny.w\nEnd NEWTYPE\nDEFTYPE .t v\nv\\y=1",
+    "*w.Window=0\na=*w\\Width",
+    "#a=#MISSING\nb=#a",
+    "Dim List a(3)\na(1)=2",
+    "If !m Goto x\n.x",
+  ])("and one does not cause others: %j", (listing) => expect(refusals(listing)).toHaveLength(1));
+
+  test("up to a hundred causes", () => {
+    const told = refusals(Array.from({ length: 500 }, (_, n) => `Foo${n} 1`).join("\n"));
+    expect([told.length, told[100]]).toEqual([102, "There are more than these 100."]);
+  });
+});
+
+test.each([
+  [`USEPATH a${"\\n".repeat(200)}`, "limit of 256 words and signs"],
+  [`USEPATH a${"\\n".repeat(100)}\n${"\\n=0\n".repeat(2000)}`, "with each USEPATH written out"],
+  [`NEWTYPE .t\n${Array.from({ length: 2001 }, (_, n) => `f${n}.b\n`).join("")}End NEWTYPE`, "limit of 2000 fields"],
+  [Array.from({ length: 500 }, (_, n) => `a$="${n}${"x".repeat(1900)}"\n`).join(""), "its strings would not fit"],
+  [Array.from({ length: 8001 }, (_, n) => `v${n}.l=1\n`).join(""), "a.bb2:8001: the variables take more"],
+])("what would take much memory is refused (%#)", (listing, cause) => expect(() => build(listing)).toThrow(cause));

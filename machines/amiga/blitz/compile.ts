@@ -12,6 +12,7 @@ import { languageOf } from "./observe.ts";
 import { isReserved } from "./parser/expressions.ts";
 import { parse } from "./parser/statements.ts";
 import { type Token, tokenise } from "./parser/tokens.ts";
+import { Refusals } from "./refusals.ts";
 import { link } from "./runtime/link.ts";
 
 export interface Compilation {
@@ -23,6 +24,7 @@ export interface Compilation {
 
 /** Any more would not fit on a floppy disk. */
 const MOST_INSTRUCTIONS = 250_000;
+const MOST_STRING_CHARACTERS = 900_000;
 
 /** The source without its comments, blank lines, spacing and the case of its keywords. */
 function essence(tokens: readonly Token[]): string {
@@ -35,9 +37,14 @@ export function compileBlitz(files: readonly Listing[]): Compilation {
   const refuse = (cause: string): never => {
     throw new InputError(`${files.map(({ name }) => name).join(", ")}: ${cause}.`);
   };
-  const tokens = tokenise(files);
+  const refusals = new Refusals(files.map(({ name }) => name));
+  const tokens = refusals.require(() => tokenise(files, refusals));
   if (tokens.length === 1) refuse("there is no statement of Blitz BASIC");
-  const checked = check(parse(tokens));
+  const checked = refusals.require(() => check(parse(tokens, undefined, refusals), refusals));
+  if (refusals.any) refusals.stop();
+  const strings = new Set(tokens.flatMap(({ kind, text }) => (kind === "string" ? text : [])));
+  if ([...strings].join("").length > MOST_STRING_CHARACTERS)
+    refuse("the program is too large: its strings would not fit on a floppy disk");
   const code = generate(checked);
   if (code.length > MOST_INSTRUCTIONS) refuse("the program is too large: its code would not fit on a floppy disk");
   const assembled = link(code, checked.globalBytes);

@@ -2,6 +2,7 @@
 
 import type { SourceLine } from "../../../machine.ts";
 import { refuse, unknownCommand } from "../errors.ts";
+import type { Refusals } from "../refusals.ts";
 import type { Label, Procedure } from "./checked.ts";
 
 /** The part of the program that a statement is in. */
@@ -25,7 +26,7 @@ export class Labels {
 
   set(name: string, mention: NonNullable<LabelUses["set"]>, dataIndex: number): Label {
     const entry = this.entry(name);
-    if (entry.set && mention.doubtful && entry.set.doubtful) unknownCommand(entry.set.source, name);
+    if (entry.set && mention.doubtful && entry.set.doubtful) unknownCommand(mention.source, name);
     if (entry.set)
       refuse(mention.source, `the label ${name} is also at ${entry.set.source.file}:${entry.set.source.line}`);
     return Object.assign(entry, { set: mention, dataIndex });
@@ -38,19 +39,21 @@ export class Labels {
   }
 
   /** Once the whole program has been read. */
-  check(): void {
-    for (const [name, { set, uses }] of this.entries) {
-      if (set?.doubtful && uses.length === 0) unknownCommand(set.source, name);
-      for (const { source, region, by } of uses) {
-        if (!set) {
-          const similar = [...this.entries].find(
-            ([other, entry]) => entry.set && other.toLowerCase() === name.toLowerCase(),
-          );
-          refuse(source, `there is no label ${name}${similar ? `, only ${similar[0]}: names are case-sensitive` : ""}`);
-        }
-        const reaches = by === "goto" ? region === set.region : region.procedure === set.region.procedure;
-        if (!reaches && by !== "restore") refuse(source, `${name} is across the edge of a procedure or a SetInt`);
+  check(refusals: Refusals): void {
+    for (const [name, entry] of this.entries) refusals.survive(() => this.checkUses(name, entry));
+  }
+
+  private checkUses(name: string, { set, uses }: LabelUses): void {
+    if (set?.doubtful && uses.length === 0) unknownCommand(set.source, name);
+    for (const { source, region, by } of uses) {
+      if (!set) {
+        const similar = [...this.entries].find(
+          ([other, entry]) => entry.set && other.toLowerCase() === name.toLowerCase(),
+        );
+        refuse(source, `there is no label ${name}${similar ? `, only ${similar[0]}: names are case-sensitive` : ""}`);
       }
+      const reaches = by === "goto" ? region === set.region : region.procedure === set.region.procedure;
+      if (!reaches && by !== "restore") refuse(source, `${name} is across the edge of a procedure or a SetInt`);
     }
   }
 

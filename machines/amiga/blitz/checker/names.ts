@@ -5,11 +5,14 @@ import { isLackingCommand } from "../commands.ts";
 import { lacking, notSupported, refuse } from "../errors.ts";
 import { ArrayHeader, DIMENSION_BYTES, FRAME_OWNER, MOST_VARIABLE_BYTES } from "../layout.ts";
 import type { Declaration, FieldDeclaration, Reference } from "../parser/syntax.ts";
+import { AlreadyRefused, type Refusals } from "../refusals.ts";
 import { bytesIn, describeType, type Field, isPrimitive, type NewType, type Type } from "../types.ts";
 import type { Procedure, Variable } from "./checked.ts";
 
 /** A scalar is made by any use of its name. An array is made only where it is declared. */
 export type Use = "read" | "write" | "declare";
+
+const MOST_FIELDS = 2000;
 
 const even = (bytes: number): number => bytes + (bytes & 1);
 
@@ -19,6 +22,9 @@ export const keyOf = ({ pointer, name, indexes }: Reference): string =>
 
 const storageOf = ({ isArray, rank = 0, type }: Variable): number =>
   even(isArray ? ArrayHeader.dimensions + rank * DIMENSION_BYTES : bytesIn(type));
+
+/** Stands for a type that was refused. Nothing is known of its fields. */
+const REFUSED_TYPE: NewType = { kind: "newtype", name: "", fields: [], bytes: 0 };
 
 export class Names {
   source: SourceLine = { file: "", line: 0 };
@@ -32,6 +38,8 @@ export class Names {
   private readonly suspects = new Map<Variable, { readonly name: string; readonly source: SourceLine }>();
   private readonly types = new Map<string, NewType>();
 
+  constructor(private readonly refusals: Refusals) {}
+
   refuse(cause: string): never {
     refuse(this.source, cause);
   }
@@ -40,10 +48,15 @@ export class Names {
     if (suffix === undefined) return this.defaultType;
     const type = this.types.get(suffix) ?? suffix.toLowerCase();
     if (typeof type !== "string" || isPrimitive(type)) return type;
-    if (type === "f") notSupported(this.source, `floating point (.${suffix})`);
-    return lacking(
-      this.source,
-      `there is no type .${suffix} above this line, and the system's own types are not built in`,
+    if (type === "f")
+      return this.refusals.attempt<Type>(
+        () => notSupported(this.source, `floating point (.${suffix})`),
+        () => "q",
+      );
+    const cause = `there is no type .${suffix} above this line, and the system's own types are not built in`;
+    return this.refusals.attempt(
+      () => lacking(this.source, cause),
+      () => REFUSED_TYPE,
     );
   }
 
@@ -59,6 +72,7 @@ export class Names {
       const type: Type = field.pointer ? { kind: "pointer", to: base } : base;
       if (type === defined) this.refuse(`a .${name} cannot hold another, only a pointer to one`);
       const bare = field.name.replace("$", "");
+      if (defined.fields.length === MOST_FIELDS) this.refuse(`.${name} is past the limit of ${MOST_FIELDS} fields`);
       if (defined.fields.some((other) => other.name === bare)) this.refuse(`.${name} already has a field ${bare}`);
       const count = field.count && countOf(field);
       const offset = type === "b" ? defined.bytes : even(defined.bytes);
@@ -72,6 +86,7 @@ export class Names {
   }
 
   fieldOf(type: Type, name: string): Field {
+    if (type === REFUSED_TYPE) throw new AlreadyRefused();
     const fields = typeof type !== "string" && type.kind === "newtype" ? type.fields : [];
     const field = fields.find((each) => each.name === name.replace("$", ""));
     return field ?? this.refuse(`the type ${describeType(type)} has no field ${name}`);
@@ -110,7 +125,7 @@ export class Names {
 
   /** Once the whole program has been read. */
   check(): void {
-    for (const { name, source } of this.suspects.values()) notSupported(source, name);
+    for (const { name, source } of this.suspects.values()) this.refusals.survive(() => notSupported(source, name));
   }
 
   private typeOf({ pointer, suffix }: Declaration): Type {

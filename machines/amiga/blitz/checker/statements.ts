@@ -3,6 +3,7 @@
 import type { SourceLine } from "../../../machine.ts";
 import { notSupported, unknownCommand } from "../errors.ts";
 import type { Block, CommandUse, Expression, Reference, Statement } from "../parser/syntax.ts";
+import type { Refusals } from "../refusals.ts";
 import { bytesIn, describeType, isPrimitive, type Primitive, QUICK_ONE } from "../types.ts";
 import type { Checked, Label, Operation, Place, Procedure, Site, Step, Steps, Value } from "./checked.ts";
 import { constantValue } from "./constants.ts";
@@ -15,21 +16,36 @@ type Of<Kind> = Statement & { readonly kind: Kind };
 const MOST_PARAMETERS = 6;
 const VERTICAL_BLANK = 5;
 
+function blocksIn(statement: Statement): Block[] {
+  return [
+    ...("body" in statement ? [statement.body] : []),
+    ...("cases" in statement ? statement.cases.map(({ body }) => body) : []),
+    ...("otherwise" in statement ? [statement.otherwise] : []),
+  ];
+}
+
 class Checker {
-  private readonly names = new Names();
-  private readonly expressions = new Expressions(this.names);
+  private readonly names: Names;
+  private readonly expressions: Expressions;
   private readonly labels = new Labels();
+  private readonly checkedBlocks = new Set<Block>();
   private readonly data: Value[] = [];
   private readonly sites: SourceLine[] = [];
   private region: Region = { isInterrupt: false };
   private hasInterrupts = false;
 
+  constructor(private readonly refusals: Refusals) {
+    this.names = new Names(refusals);
+    this.expressions = new Expressions(this.names);
+  }
+
   program(body: Block): Checked {
     const { names, data, sites } = this;
     const main = this.block(body);
-    this.labels.check();
+    this.labels.check(this.refusals);
     names.check();
     const { globals } = names;
+    names.source = sites.at(-1) ?? names.source;
     const globalBytes = names.allot(globals.values(), false);
     const procedures = [...names.procedures.values()];
     return { main, procedures, data, globals, globalBytes, sites, hasInterrupts: this.hasInterrupts };
@@ -44,17 +60,37 @@ class Checker {
   private block(statements: Block): Steps {
     const { expressions, names } = this;
     const outer = { usedSystem: expressions.usedSystem, source: names.source };
+    this.checkedBlocks.add(statements);
     const steps = statements.flatMap((statement): Step[] => {
       const site = this.site(statement.source);
       expressions.usedSystem = false;
-      const operations = [this.statement(statement) ?? []].flat();
+      const operations = this.refusals.attempt(
+        () => [this.statement(statement) ?? []].flat(),
+        () => this.checkInside(statement),
+      );
       const system = expressions.usedSystem;
-      if (system && this.region.isInterrupt) names.refuse("an interrupt cannot use strings or the operating system");
+      if (system && this.region.isInterrupt)
+        this.refusals.survive(() => names.refuse("an interrupt cannot use strings or the operating system"));
       return operations.map((operation) => ({ ...operation, site, system }));
     });
     expressions.usedSystem = outer.usedSystem;
     names.source = outer.source;
     return steps;
+  }
+
+  /** The blocks of a statement that was refused may have refusals of their own. */
+  private checkInside(statement: Statement): Operation[] {
+    if (statement.kind === "procedure") this.names.locals = undefined;
+    else for (const block of blocksIn(statement)) if (!this.checkedBlocks.has(block)) this.block(block);
+    return [];
+  }
+
+  /** A constant that was refused is 1, so that what uses it can be checked. */
+  private constant(expression: Expression): number {
+    return this.refusals.attempt(
+      () => constantValue(expression, this.names),
+      () => 1,
+    );
   }
 
   private inRegion(region: Region, body: Block): Steps {
@@ -150,10 +186,10 @@ class Checker {
 
   private declare(statement: Of<"constant" | "deftype" | "newtype" | "shared" | "data" | "procedure">): void {
     const { names } = this;
-    if (statement.kind === "constant") names.constants.set(statement.name, constantValue(statement.value, names));
+    if (statement.kind === "constant") names.constants.set(statement.name, this.constant(statement.value));
     else if (statement.kind === "procedure") this.procedure(statement);
     else if (statement.kind === "newtype") {
-      names.defineType(statement.name, statement.fields, ({ count }) => constantValue(count!, names));
+      names.defineType(statement.name, statement.fields, ({ count }) => this.constant(count!));
     } else if (statement.kind === "data") {
       const type = this.primitive(statement.suffix, "Data");
       for (const value of statement.values) this.data.push(this.datum(value, type));
@@ -311,4 +347,4 @@ class Checker {
   }
 }
 
-export const check = (program: Block): Checked => new Checker().program(program);
+export const check = (program: Block, refusals: Refusals): Checked => new Checker(refusals).program(program);

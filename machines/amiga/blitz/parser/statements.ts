@@ -2,6 +2,7 @@
 
 import { isCommand, isLackingCommand } from "../commands.ts";
 import { notSupported, refuse, unknownCommand } from "../errors.ts";
+import { Refusals } from "../refusals.ts";
 import {
   bracketedIndex,
   commandName,
@@ -36,6 +37,11 @@ const OPENERS = new Map(
   }),
 );
 
+const LONGEST_PATH = 256;
+const OPENING_WORDS = new Set([...OPENERS.values(), "Function$"].map((word) => word.toLowerCase()));
+/** Stands for an expression that was refused, so that the block which it opens can still be read. */
+const REFUSED_VALUE: Expression = { kind: "number", value: 1, hasPoint: false };
+
 class Parser {
   /** Inside an If that ends with its line. */
   private inline = false;
@@ -43,13 +49,30 @@ class Parser {
   /** The last ordinary label, which local labels belong to. */
   private outerLabel = "";
 
-  constructor(private readonly cursor: Cursor) {}
+  /** Set once a statement has been read only in part. It may have opened or closed a block. */
+  private hasSkipped = false;
+
+  constructor(
+    private readonly cursor: Cursor,
+    private readonly refusals: Refusals,
+  ) {}
 
   program(): Block {
     const body = this.block();
     const { next } = this.cursor;
-    if (next.kind !== "end of program") refuse(next.source, `this ${next.text} has no ${OPENERS.get(next.key)}`);
+    if (next.kind !== "end of program") this.unmatched(next, `this ${next.text} has no ${OPENERS.get(next.key)}`);
     return body;
+  }
+
+  private unmatched({ source }: Token, cause: string): never {
+    if (this.hasSkipped) this.refusals.stop();
+    refuse(source, cause);
+  }
+
+  private skipTo(...keys: string[]): undefined {
+    this.hasSkipped = true;
+    this.cursor.skipTo(...keys);
+    return undefined;
   }
 
   /** Statements, up to a word that ends a block. */
@@ -64,14 +87,20 @@ class Parser {
         this.atStartOfLine = cursor.take().key !== ":";
         continue;
       }
-      const action = this.statement(first);
+      const read = (): Action | undefined => this.statement(first);
+      // Once a block's shape is in doubt, nothing after it can be read with any certainty.
+      const opensBlock = OPENING_WORDS.has(first.key);
+      const action = opensBlock ? this.refusals.require(read) : this.refusals.attempt(read, () => this.skipTo());
       this.atStartOfLine = false;
       if (action) {
         statements.push({ ...action, source: first.source });
         cursor.note(action.kind, first);
       }
       if (action?.kind !== "label" && !cursor.atEndOfStatement && cursor.next.key !== "next") {
-        cursor.unexpected("the end of the statement");
+        this.refusals.attempt(
+          () => cursor.unexpected("the end of the statement"),
+          () => this.skipTo(),
+        );
       }
     }
   }
@@ -82,7 +111,7 @@ class Parser {
     const { next } = this.cursor;
     if (closers.some((closer) => closer.toLowerCase() === next.key)) return body;
     const found = OPENERS.has(next.key) ? `the ${next.text} at ${next.source.file}:${next.source.line}` : next.text;
-    refuse(opener.source, `this ${opener.text} has no ${closers.at(-1)} before ${found}`);
+    this.unmatched(opener, `this ${opener.text} has no ${closers.at(-1)} before ${found}`);
   }
 
   private closedBlock(opener: Token, closer: string): Block {
@@ -92,11 +121,16 @@ class Parser {
   }
 
   private expression = (): Expression => expression(this.cursor);
+  /** An expression on which later statements depend: one that opens a block, or sets a constant. */
+  private leadingExpression(): Expression {
+    return this.refusals.attempt(this.expression, () => this.skipTo("then", "to", "step") ?? REFUSED_VALUE);
+  }
+
   private references = (): Reference[] => this.cursor.list(() => reference(this.cursor));
 
   private condition(): Expression {
     const first = this.cursor.next;
-    const condition = this.expression();
+    const condition = this.leadingExpression();
     this.cursor.note("condition", first);
     return condition;
   }
@@ -120,7 +154,7 @@ class Parser {
     if (first.kind === "constant") {
       cursor.take();
       cursor.expect("=");
-      return { kind: "constant", name: first.text, value: this.expression() };
+      return { kind: "constant", name: first.text, value: this.leadingExpression() };
     }
     if (first.kind === "number") refuse(first.source, "Blitz has labels, not line numbers");
     if (!isReserved(first)) return this.unreserved(first);
@@ -170,7 +204,8 @@ class Parser {
       case "let":
         return this.assignment();
       case "dim":
-        if (cursor.next.key === "list" && cursor.second.kind === "word") notSupported(source, "Dim List");
+        if (cursor.second.kind === "word" && cursor.accept("list"))
+          this.refusals.survive(() => notSupported(source, "Dim List"));
         return { kind: key, variables: this.references() };
       case "shared":
       case "read":
@@ -258,6 +293,8 @@ class Parser {
     const { cursor } = this;
     const path = cursor.next.key === "\\" ? [...cursor.path] : [];
     while (!cursor.atEndOfStatement) path.push(cursor.take());
+    if (path.length > LONGEST_PATH)
+      refuse(cursor.next.source, `the path is past the limit of ${LONGEST_PATH} words and signs`);
     cursor.path = path;
     return undefined;
   }
@@ -289,10 +326,10 @@ class Parser {
     const { cursor } = this;
     const counter = reference(cursor);
     cursor.expect("=");
-    const from = this.expression();
+    const from = this.leadingExpression();
     cursor.expect("to", "To");
-    const to = this.expression();
-    const step = cursor.accept("step") ? this.expression() : undefined;
+    const to = this.leadingExpression();
+    const step = cursor.accept("step") ? this.leadingExpression() : undefined;
     const body = this.blockUpTo(word, "Next");
     const next = cursor.take();
     if (!cursor.atEndOfStatement) {
@@ -306,14 +343,14 @@ class Parser {
 
   private selection(word: Token): Action {
     const { cursor } = this;
-    const value = this.expression();
+    const value = this.leadingExpression();
     const upToNextCase = (): Block => this.blockUpTo(word, "Case", "Default", "End Select");
     const [stray] = upToNextCase();
-    if (stray) notSupported(stray.source, "statements between Select and its first Case");
+    if (stray) this.refusals.survive(() => notSupported(stray.source, "statements between Select and its first Case"));
     const cases: Case[] = [];
     while (cursor.next.key === "case") {
       const { source } = cursor.take();
-      cases.push({ source, value: this.expression(), body: upToNextCase() });
+      cases.push({ source, value: this.leadingExpression(), body: upToNextCase() });
     }
     const otherwise = cursor.accept("default") ? this.blockUpTo(word, "End Select") : [];
     return { kind: "select", value, cases, otherwise, end: cursor.take().source };
@@ -322,7 +359,7 @@ class Parser {
   private procedure(word: Token): Action {
     const { cursor } = this;
     const isFunction = word.key !== "statement";
-    if (cursor.accept("return")) return { kind: "leave", value: isFunction ? this.expression() : undefined };
+    if (cursor.accept("return")) return { kind: "leave", value: isFunction ? this.leadingExpression() : undefined };
     const suffix = isFunction ? suffixAfter(word, cursor) : undefined;
     if (isReserved(cursor.next)) refuse(word.source, `${cursor.next.text} is a keyword, so it cannot name a procedure`);
     const name = cursor.word("a name").text;
@@ -337,5 +374,5 @@ class Parser {
   }
 }
 
-export const parse = (tokens: readonly Token[], notes?: Note[]): Block =>
-  new Parser(new Cursor(tokens, notes)).program();
+export const parse = (tokens: readonly Token[], notes?: Note[], refusals = new Refusals()): Block =>
+  new Parser(new Cursor(tokens, notes), refusals).program();

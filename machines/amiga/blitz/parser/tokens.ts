@@ -4,6 +4,7 @@ import type { SourceLine } from "../../../machine.ts";
 import type { Listing } from "../../assembler/assemble.ts";
 import { whyForeign } from "../../characters.ts";
 import { refuse } from "../errors.ts";
+import { Refusals } from "../refusals.ts";
 
 export interface Token {
   /** A word may end in `$`. A constant starts with `#`. Every line that has a token has an end. */
@@ -27,6 +28,7 @@ export interface Note {
 const DEEPEST_NESTING = 64;
 const LONGEST_LINE_CHARACTERS = 2000;
 const MOST_TOKENS = 250_000;
+const TOO_MANY_TOKENS = `the program is past the limit of ${MOST_TOKENS} words and signs`;
 
 const PATTERNS = {
   word: [
@@ -54,7 +56,7 @@ function plainText(line: string): string {
   return spaced.includes('"') ? spaced : spaced.replace(/[“”]/g, '"');
 }
 
-function* lineTokens(line: string, source: SourceLine): Generator<Token> {
+function* lineTokens(line: string, source: SourceLine, refusals: Refusals): Generator<Token> {
   for (const found of line.matchAll(TOKEN)) {
     const [text] = found;
     if (text === ";") break;
@@ -62,9 +64,9 @@ function* lineTokens(line: string, source: SourceLine): Generator<Token> {
       refuse(source, `the line is past the limit of ${LONGEST_LINE_CHARACTERS} characters`);
     }
     const kind = KINDS.find((_, group) => found[group + 1])!;
-    if (kind === "string" && !text.slice(1).endsWith('"')) refuse(source, "a string has no closing quote");
-    const foreign = whyForeign(text);
-    if (foreign) refuse(source, foreign);
+    const fault =
+      kind === "string" && !text.slice(1).endsWith('"') ? "a string has no closing quote" : whyForeign(text);
+    if (fault) refusals.survive(() => refuse(source, fault));
     const key =
       kind === "word" ? text.toLowerCase().replace(/\s+/, " ") : kind === "sign" ? text.replace(/\s/g, "") : "";
     const afterBlank = /\s/.test(line[found.index - 1] ?? "");
@@ -72,7 +74,7 @@ function* lineTokens(line: string, source: SourceLine): Generator<Token> {
   }
 }
 
-export function tokenise(files: readonly Listing[]): Token[] {
+export function tokenise(files: readonly Listing[], refusals = new Refusals()): Token[] {
   const tokens: Token[] = [];
   const end = (kind: Token["kind"], source: SourceLine): void => {
     tokens.push({ kind, text: `the ${kind}`, key: "", source, afterBlank: false });
@@ -80,10 +82,9 @@ export function tokenise(files: readonly Listing[]): Token[] {
   for (const { name, text } of files) {
     for (const [index, line] of text.split(/\r\n?|\n/).entries()) {
       const source = { file: name, line: index + 1 };
-      const found = [...lineTokens(plainText(line), source)];
+      const found = [...lineTokens(plainText(line), source, refusals)];
       tokens.push(...found);
-      if (tokens.length > MOST_TOKENS)
-        refuse(source, `the program is past the limit of ${MOST_TOKENS} words and signs`);
+      if (tokens.length > MOST_TOKENS) refuse(source, TOO_MANY_TOKENS);
       if (found.length > 0) end("end of line", source);
     }
   }
@@ -96,6 +97,7 @@ export class Cursor {
   path: readonly Token[] = [];
   /** The next token is last, so that putting tokens back is cheap. */
   private readonly ahead: Token[];
+  private tokens: number;
   private depth = 0;
   private last: Token | undefined;
 
@@ -104,6 +106,7 @@ export class Cursor {
     private readonly notes?: Note[],
   ) {
     this.ahead = tokens.toReversed();
+    this.tokens = tokens.length;
   }
 
   get next(): Token {
@@ -130,6 +133,8 @@ export class Cursor {
   }
 
   putBack(tokens: readonly Token[]): void {
+    this.tokens += tokens.length;
+    if (this.tokens > MOST_TOKENS) refuse(this.next.source, `with each USEPATH written out, ${TOO_MANY_TOKENS}`);
     this.ahead.push(...tokens.toReversed());
   }
 
@@ -159,11 +164,19 @@ export class Cursor {
   }
 
   nested<Result>(parse: () => Result): Result {
-    if (++this.depth > DEEPEST_NESTING) {
+    if (this.depth === DEEPEST_NESTING) {
       refuse(this.next.source, `this is past the limit of ${DEEPEST_NESTING} levels of nesting`);
     }
-    const result = parse();
-    this.depth--;
-    return result;
+    this.depth++;
+    try {
+      return parse();
+    } finally {
+      this.depth--;
+    }
+  }
+
+  /** Passes over the rest of a statement that has been refused, or as far as one of `keys`. */
+  skipTo(...keys: string[]): void {
+    while (!this.atEndOfStatement && !keys.includes(this.next.key)) this.take();
   }
 }
