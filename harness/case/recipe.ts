@@ -3,6 +3,7 @@
 import { dirname, resolve } from "node:path";
 import { InputError, type Model, type Program, type ProgramFile } from "../../machines/machine.ts";
 import { readText, shown } from "../base/files.ts";
+import { outerPath } from "../program/archive.ts";
 import { checkedListingOptions, readProgramFile } from "../program/files.ts";
 import { type SymbolFile, withSymbols } from "../program/symbol-file.ts";
 import { changedFiles } from "./changes.ts";
@@ -14,6 +15,18 @@ import type { YamlFile } from "./yaml.ts";
 interface Ingredients {
   readonly files: ProgramFile[];
   readonly symbolFiles: readonly SymbolFile[];
+}
+
+/** A change may name the file inside an archive of which the program names only the archive. */
+function namingArchives({ edit, replace }: WrittenChange, folder: string, program: readonly string[]): WrittenChange {
+  const named = (name: string): string => {
+    const path = resolve(folder, name);
+    return outerPath(path) !== path && program.includes(outerPath(path)) ? outerPath(path) : name;
+  };
+  return {
+    edit: edit?.map((each) => ({ ...each, file: each.file && named(each.file) })),
+    replace: replace && Object.fromEntries(Object.entries(replace).map(([name, other]) => [named(name), other])),
+  };
 }
 
 export function recipeFor(
@@ -31,15 +44,17 @@ export function recipeFor(
 
   const symbolsAt = (copyOf: (path: string) => string): SymbolFile[] =>
     symbols.map((path) => ({ name: shown(path), text: readText(copyOf(path)) }));
+  const changed = (read: (path: string) => ProgramFile): ProgramFile[] =>
+    changedFiles(read, folder, program, namingArchives(change, folder, program));
   const gather = (): Ingredients => {
     if (!commands)
       return {
-        files: changedFiles((path) => readProgramFile(model, path), folder, program, change),
+        files: changed((path) => readProgramFile(model, path)),
         symbolFiles: symbolsAt((path) => path),
       };
     return file.blaming(["build"], () =>
-      buildInCopy({ folder, commands, sources, program, symbols }, change, (copyOf) => ({
-        files: program.map((path) => ({ ...readProgramFile(model, copyOf(path)), name: shown(path) })),
+      buildInCopy({ folder, commands, sources, program: program.map(outerPath), symbols }, change, (copyOf) => ({
+        files: program.map((path) => readProgramFile(model, copyOf(path), shown(path))),
         symbolFiles: symbolsAt(copyOf),
       })),
     );
@@ -60,9 +75,9 @@ export function recipeFor(
     filesFrom(listing) {
       if (commands) return undefined;
       const read = (path: string): ProgramFile =>
-        shown(path) === listing.name ? listing : readProgramFile(model, path);
+        `${listing.name}/`.startsWith(`${shown(path)}/`) ? listing : readProgramFile(model, path);
       try {
-        return changedFiles(read, folder, program, change);
+        return changed(read);
       } catch (error) {
         if (error instanceof InputError) return undefined;
         throw error;

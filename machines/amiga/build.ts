@@ -3,6 +3,7 @@
 import { gzipSync } from "fflate";
 import { InputError, type ProgramFile } from "../machine.ts";
 import type { Outline } from "../outline.ts";
+import { isZ80Source, Z80_SOURCE } from "../z80-source.ts";
 import { assemble, type Listing } from "./assembler/assemble.ts";
 import { compileBlitz } from "./blitz/compile.ts";
 import { outlineBlitz } from "./blitz/outline.ts";
@@ -32,6 +33,16 @@ function listings(files: readonly ProgramFile[]): Listing[] {
 const isBlitz = ({ name }: Listing): boolean =>
   BLITZ_EXTENSIONS.some((extension) => name.toLowerCase().endsWith(extension));
 
+/** Z80 source has the same extensions. It is looked for only after a refusal, since a port may keep some in an `if 0`. */
+function assembleUnlessZ80(texts: readonly Listing[]): Hunk[] {
+  try {
+    return assemble(texts);
+  } catch (error) {
+    const z80 = error instanceof InputError && texts.find(({ text }) => isZ80Source(text));
+    throw z80 ? new InputError(`${z80.name}: this is ${Z80_SOURCE}.`) : error;
+  }
+}
+
 export function buildExecutable(files: readonly ProgramFile[]): Executable {
   const [first] = files;
   if (files.length === 1 && first?.content instanceof Uint8Array) {
@@ -42,7 +53,7 @@ export function buildExecutable(files: readonly ProgramFile[]): Executable {
   const assembly = texts.find((listing) => !isBlitz(listing));
   if (blitz && assembly)
     throw new InputError(`${blitz.name} is Blitz BASIC, so ${assembly.name} cannot be joined with it.`);
-  const { hunks, ...more } = blitz ? compileBlitz(texts) : { hunks: assemble(texts) };
+  const { hunks, ...more } = blitz ? compileBlitz(texts) : { hunks: assembleUnlessZ80(texts) };
   return { bytes: writeHunks(hunks), symbols: symbolsOf(hunks), ...more };
 }
 
