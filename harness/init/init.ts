@@ -13,6 +13,7 @@ import type { Emulator } from "../driver/live-driver.ts";
 import { LiveDriver, ownEmulator } from "../driver/live-driver.ts";
 import { caseFolder, readableFolder } from "../evidence/folders.ts";
 import { refuseSharedFolders } from "../evidence/owners.ts";
+import { outerPath, withoutGz } from "../program/archive.ts";
 import { readProgramFile } from "../program/files.ts";
 import { fittedModel } from "../program/machine-choice.ts";
 import { examineCase } from "../run/examine.ts";
@@ -53,7 +54,8 @@ function refuseToOverwrite(path: string): void {
 function casePathFor(program: string, output: string | undefined): string {
   if (output !== undefined && !/\.case\.ya?ml$/i.test(output))
     throw new InputError(`${output}: a case's name must end in .case.yaml.`);
-  const { dir, name } = parse(resolve(program));
+  const { name } = parse(withoutGz(program));
+  const dir = dirname(outerPath(resolve(program)));
   return resolve(output ?? join(pathInside(".", dir) ?? ".", `${name}.case.yaml`));
 }
 

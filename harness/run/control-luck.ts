@@ -38,7 +38,8 @@ export function luckOfControls(options: Options, services: JobServices): WithLuc
   return (plan, program, judgement, result) => {
     if (plan.kind === "base") base = { plan, program, pictures: judgement.pictures };
     const picture = failedPicture(judgement);
-    if (!base || picture === undefined || result.outcome !== "caught" || plan.external) return result;
+    if (!base || picture === undefined || result.outcome !== "caught") return result;
+    if (plan.external || !plan.model.delay) return result;
     // A tape's program must not take its seed before frame 0, where the delay begins.
     const held = base.plan.model.debugger?.held?.();
     luck ??= new Luck(loadingOnce(attempt(base.plan, base.program, held)), base.pictures);

@@ -3,11 +3,12 @@
 import { existsSync } from "node:fs";
 import type { Model, ProgramFile } from "../../machines/machine.ts";
 import type { LineCount } from "../../machines/outline.ts";
+import { outerPath } from "../program/archive.ts";
 import { readProgramFile } from "../program/files.ts";
 
 /** The text on disk of each listing, by file. One that the case's build has made is not there. */
 export function listingsOnDisk(model: Model, files: readonly ProgramFile[]): Map<string, string> {
-  const listings = files.filter(({ name, content }) => typeof content === "string" && existsSync(name));
+  const listings = files.filter(({ name, content }) => typeof content === "string" && existsSync(outerPath(name)));
   return new Map(listings.map(({ name }) => [name, readProgramFile(model, name).content as string]));
 }
 

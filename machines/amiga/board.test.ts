@@ -64,8 +64,8 @@ describe("Paula", () => {
 
   test("the serial port sends a character every ten bit times", () => {
     const start = "move.w #368,$32(a5); move.w #$141,$30(a5)";
-    const { sent } = new BareAmiga(counting(0x01, 1, start, "move.w #$142,$30(a5)")).run(50).devices.serial;
-    expect(sent).toBe(`A${"B".repeat(Math.floor((50 * 71051) / 3690))}`);
+    const { serial } = new BareAmiga(counting(0x01, 1, start, "move.w #$142,$30(a5)")).run(50).devices;
+    expect(serial.sent(0)).toBe(`A${"B".repeat(Math.floor((50 * 71051) / 3690))}`);
   });
 
   test("the highest level goes first, and none without the master bit", () => {
