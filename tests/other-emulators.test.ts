@@ -37,7 +37,8 @@ test("our core with contention off fails the probe of contention, and not that o
     "--emulator",
     `${EXAMPLE} --no-contention`,
   ]);
-  const { rows, emulator } = JSON.parse(stdout);
+  const { rows, emulator, scope } = JSON.parse(stdout);
+  expect(scope).toContain("Not applied there: rule 1 for a program that is stuck; rule 2;");
   expect(rows.map(({ verdict }) => verdict)).toEqual(["agrees", "agrees", "differs", "not run"]);
   expect(rows[2].details[0]).toMatch(/^step 1 \(counted\): passes is 20\d{3} there, 19722 here$/);
   expect([exitCode, emulator.name]).toEqual([1, "Example"]);

@@ -19,6 +19,13 @@ describe("rule 1", () => {
     expect(outcomeOf(blitz("a=1"), `exits: 0, ${step}`, "lookahead: 0")).toBe("passed");
   });
 
+  test("a control that is stuck is not caught by a later check, unless the unbroken program stops too", () => {
+    const steps = "wait: 30, { expect: vars.n == 3, id: total }";
+    const control = (to) => `controls: { c: { edit: { from: n.w=3, to: "${to}" }, fails: { step: total } } }`;
+    expect(outcomesOf(blitz("n.w=3", IDLE), steps, control("n.w=0:Repeat:Forever"))).toEqual(["passed", "misplaced"]);
+    expect(outcomesOf(blitz("n.w=3", "Repeat:Forever"), steps, control("n.w=4"))).toEqual(["passed", "caught"]);
+  });
+
   test("a loop that nothing can end is stuck, but one that waits for the mouse is not", () => {
     for (const program of [blitz("Repeat:Forever"), assembly(TAKE_OVER, "l bra.s l")])
       expect(outcomeOf(program, `wait: 30, ${ALWAYS}`)).toContain("was stuck");

@@ -39,6 +39,19 @@ describe.each([...SPECTRUMS, ZX81])("BASIC on %j", (machine) => {
       expect(outcomeOf(endsOnA, `${ended}, report: 0, ${step}`)).toBe("passed");
     });
 
+    test("a control that has ended is not caught by a later check, unless the unbroken program ends there too", () => {
+      const control = (to, fails = "step: total") =>
+        `controls: { c: { edit: { from: "=1+2", to: "${to}" }, fails: { ${fails} } } }`;
+      const steps = "wait: 50, { screen: { shows: '3', within: 50 }, id: total }";
+      const runsOn = basic("LET n=1+2", "PRINT n", "GOTO 30");
+      expect(outcomesOf(runsOn, steps, control("=4"))).toEqual(["passed", "caught"]);
+      const [, dead] = caseOf(runsOn, steps, control("=3\\n15 GOTO 99")).test().runs;
+      expect([dead.outcome, dead.finding.details.at(-1)]).toEqual(["misplaced", expect.stringContaining("report: 0")]);
+      const watched = `always: { that: peek(16400) != 77, for: 50 }, ${steps}`;
+      expect(outcomesOf(runsOn, watched, control("=3\\n15 GOTO 99", "report: 0"))).toEqual(["passed", "caught"]);
+      expect(outcomesOf(basic("LET n=1+2", "PRINT n"), steps, control("=4"))).toEqual(["passed", "caught"]);
+    });
+
     test("always fails when the program ends during it, and the final state can be read", () => {
       const brief = basic("LET n=3", ...busy);
       expect(outcomeOf(brief, "until: vars.n == 3, always: { that: vars.n == 3, for: 200 }")).toContain("ended within");

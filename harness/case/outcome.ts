@@ -1,5 +1,6 @@
 /** What a run's judgement means for its case. */
 
+import type { ProgramEnd } from "../driver/driver.ts";
 import type { Failure } from "../driver/failure.ts";
 import { describeExpectedReport, reportMatches } from "../judge/endings.ts";
 import type { Judgement } from "../judge/judge.ts";
@@ -20,6 +21,22 @@ export function outcomeOf({ fails }: Plan, { failure, steps }: Judgement): Outco
   if (!fails) return failure ? "failed" : "passed";
   if (!failure) return "survived";
   return isAsExpected(fails, failure, steps.length - 1) ? "caught" : "misplaced";
+}
+
+/** A program that prints its result and then ends does so within these frames of the step that saw it. */
+const FRAMES_TO_END = 25;
+
+/**
+ * Rule 1. How a control had died before the check that failed it, unless the unbroken program ends that way about then.
+ * A dead program fails almost any check, so that would show nothing about this one.
+ */
+export function earlyDeath({ fails }: Plan, { earlyEnd }: Judgement, base: Judgement): ProgramEnd | undefined {
+  if (!earlyEnd || fails?.kind !== "check") return undefined;
+  if (earlyEnd.how === "stuck") return base.laterEnd?.how === "stuck" || !base.lookedPastEnd ? undefined : earlyEnd;
+  const reports = base.steps.flatMap(({ events = [] }) => events).filter((event) => event.kind === "report");
+  const ends = [...reports.map(({ frame, code }) => ({ frame, how: code })), ...(base.laterEnd ? [base.laterEnd] : [])];
+  const limit = base.steps[fails.step!]!.to + FRAMES_TO_END;
+  return ends.some(({ frame, how }) => how === earlyEnd.how && frame <= limit) ? undefined : earlyEnd;
 }
 
 export function describeStep({ steps }: Plan, index: number): string {

@@ -3,12 +3,12 @@
 import { chmodSync, existsSync, mkdirSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, isAbsolute, join, parse, resolve } from "node:path";
-import { globSync } from "tinyglobby";
 import { InputError } from "../../machines/machine.ts";
 import { isUsersError, readBytes, readText, shown } from "../base/files.ts";
 import { inMebibytes, LIMITS } from "../base/limits.ts";
 import { grouped } from "../base/numbers.ts";
 import { askSupervisor } from "../base/tools/supervisor-sync.ts";
+import { entriesIn, isSearched } from "../base/walk.ts";
 import { changedFiles } from "./changes.ts";
 import type { WrittenChange } from "./schema.ts";
 
@@ -23,12 +23,19 @@ export interface Toolchain {
   readonly symbols: readonly string[];
 }
 
-const NEVER_SOURCES = ["**/node_modules/**", "**/evidence/**", "**/.*/**/*"];
 const OUTPUT_LINES_SHOWN = 12;
 /** What the copy of an earlier product is dated, so that `make` builds it again and a stale one is known. */
 const LONG_AGO = 0;
 
 const isFolder = (path: string): boolean => statSync(path).isDirectory();
+
+/** Hidden files count, since tools read them. A link that leads nowhere, such as an editor's lock, does not. */
+function sourcesIn(folder: string): string[] {
+  return entriesIn(folder).flatMap(({ name, path, isFolder }) => {
+    if (isFolder) return isSearched(name) && name !== "evidence" ? sourcesIn(path) : [];
+    return statSync(path, { throwIfNoEntry: false })?.isFile() ? [path] : [];
+  });
+}
 
 /** The files and folders that the commands name, apart from those that they make. */
 function namedPaths({ folder, commands, program, symbols }: Toolchain): string[] {
@@ -43,10 +50,7 @@ function filesToCopy(toolchain: Toolchain): Set<string> {
   if (absent) throw new InputError(`${shown(absent)} is among the sources, but there is no such file or folder.`);
   const named = namedPaths(toolchain);
   const roots = sources ?? [folder, ...named.map((path) => (isFolder(path) ? path : dirname(path)))];
-  const inside = (root: string): string[] =>
-    isFolder(root)
-      ? globSync("**", { cwd: root, dot: true, ignore: NEVER_SOURCES }).map((name) => join(root, name))
-      : [root];
+  const inside = (root: string): string[] => (isFolder(root) ? sourcesIn(root) : [root]);
   const files = new Set([
     ...[...new Set(roots)].flatMap(inside),
     ...[...named, ...program, ...symbols].filter((path) => existsSync(path) && !isFolder(path)),

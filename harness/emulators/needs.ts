@@ -1,6 +1,6 @@
 /** What a run needs of another emulator. Observing and reading registers are found to be needed as it runs. */
 
-import type { RemoteModel } from "../../machines/machine.ts";
+import type { Model, RemoteModel } from "../../machines/machine.ts";
 import { type RemoteAbility, Unsupported } from "../../machines/remote.ts";
 import { describeStep } from "../case/outcome.ts";
 import type { Plan } from "../case/plan.ts";
@@ -14,6 +14,20 @@ const TASKS: Readonly<Record<string, string>> = {
 };
 
 export const lacks = (emulator: string, ability: string): string => `${emulator} does not offer "${ability}"`;
+
+/** Another emulator cannot go back or be looked into, so these parts of the rules of a verdict do not hold on it. */
+export function rulesNotApplied({ remote, screen }: Model): string[] {
+  if (!remote) return [];
+  return [
+    "rule 1 for a program that is stuck",
+    "rule 2",
+    ...(remote.needs.crash ? [] : ["rule 3 for some crashes"]),
+    "rule 4 for hidden text that comes back",
+    ...(screen.systemTextAtStart ? ["rule 4 for what the loader left on the screen"] : []),
+    "rule 5",
+    "rule 6",
+  ];
+}
 
 /** The abilities that a run needs, each with what needs it. Throws `Unsupported` for a need that none would meet. */
 export function abilitiesNeeded(plan: Plan, { needs }: RemoteModel, emulator: string): Map<RemoteAbility, string> {

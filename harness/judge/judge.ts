@@ -24,17 +24,24 @@ export interface Judgement {
   readonly ending?: TimedReport;
   /** How the program would have ended in the frames after the last step. */
   readonly laterEnd?: ProgramEnd;
+  /** Whether those frames were run at all. */
+  readonly lookedPastEnd?: boolean;
   /** How it had ended, with no step expecting that, when the step that a control names began. */
   readonly earlyEnd?: ProgramEnd;
   /** How much of the serial port's text the steps hold. */
   readonly serialKept: number;
 }
 
-/** Rule 3. A file of routines has no program to go on with, so a run of nothing but routines looks no further. */
-export function lookPastEnd({ driver, setting, learnt }: RunContext): ProgramEnd | undefined {
+/** A file of routines has no program to go on with, so a run of nothing but routines looks no further. */
+const framesPastEnd = ({ setting, learnt }: RunContext): number =>
+  learnt.ranRoutine && !learnt.ranProgram ? 0 : setting.lookahead;
+
+/** Rule 3. */
+export function lookPastEnd(context: RunContext): ProgramEnd | undefined {
+  const { driver } = context;
   const lastFrame = driver.frame;
   try {
-    return driver.finish(learnt.ranRoutine && !learnt.ranProgram ? 0 : setting.lookahead);
+    return driver.finish(framesPastEnd(context));
   } catch (error) {
     if (!(error instanceof Failure)) throw error;
     const advice = `If that is meant, expect it with a step, or set \`lookahead\` to less than ${driver.frame - lastFrame}.`;
@@ -108,5 +115,5 @@ export function judge(
       if (index === script.steps.length - 1) ends.laterEnd = lookPastEnd(context);
     },
   });
-  return { ...judgement, ...ends };
+  return { ...judgement, ...ends, lookedPastEnd: framesPastEnd(context) > 0 };
 }

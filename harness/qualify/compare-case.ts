@@ -26,7 +26,7 @@ function compareRuns(
     (plan, program, basePictures) => {
       const { judgement } = execute(plan, program, basePictures ?? (() => "any"), options, services);
       judgements.set(runLabel(plan), judgement);
-      return { result: resultOf(here, plan, program, judgement, []), pictures: judgement.pictures };
+      return { result: resultOf(here, plan, program, judgement, []), judgement };
     };
   const [ours, theirs] = [new Map<string, Judgement>(), new Map<string, Judgement>()];
 

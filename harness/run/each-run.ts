@@ -2,16 +2,16 @@
 
 import { InputError, type Program } from "../../machines/machine.ts";
 import { shown } from "../base/files.ts";
-import type { Rgba } from "../base/pictures.ts";
 import type { Case, Interruption, Plan } from "../case/plan.ts";
 import { checkProgram } from "../case/validate-program.ts";
 import type { ExpectedPictures } from "../judge/context.ts";
-import { unjudged } from "./findings.ts";
+import type { Judgement } from "../judge/judge.ts";
+import { unjudged, unlessDead } from "./findings.ts";
 import { isSound, type RunResult } from "./results.ts";
 
 export interface Examined {
   readonly result: RunResult;
-  readonly pictures?: ReadonlyMap<string, Rgba>;
+  readonly judgement?: Judgement;
 }
 
 /** `basePictures` is given for a control, whose screenshots are compared with the base run's. */
@@ -47,7 +47,8 @@ export function eachRun(theCase: Case, examineHere: Examine): RunResult[] {
     if (plan.kind === "variant") return examine(plan, program, undefined).result;
     // If the unbroken program fails, a control's failure shows nothing.
     if (!isSound(base.result)) return { ...unjudged(plan, "skipped"), reason: base.result.reason };
-    return examine(plan, program, (name) => base.pictures?.get(name)).result;
+    const { result, judgement } = examine(plan, program, (name) => base.judgement!.pictures.get(name));
+    return judgement ? unlessDead(plan, result, judgement, base.judgement!) : result;
   };
   return [base.result, ...others.map(examineOther)];
 }

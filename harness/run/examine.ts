@@ -4,6 +4,7 @@ import { isUsersError, shown } from "../base/files.ts";
 import { loadCase } from "../case/load.ts";
 import { type Case, isCheck } from "../case/plan.ts";
 import { onEmulator } from "../emulators/external-run.ts";
+import { rulesNotApplied } from "../emulators/needs.ts";
 import type { JobServices, Options } from "./options.ts";
 import { type CaseResult, statusOf } from "./results.ts";
 import { testCase } from "./test-case.ts";
@@ -30,7 +31,8 @@ export function examineWith(path: string, options: Options, examine: Examine): C
     const found = options.emulator
       ? onEmulator(here, options.emulator, (there) => examine(there, here))
       : examine(here, here);
-    return { file, name, status: statusOf(found), ...found };
+    const unapplied = options.emulator && { unapplied: rulesNotApplied(plans[0]!.model) };
+    return { file, name, status: statusOf(found), ...unapplied, ...found };
   } catch (error) {
     if (!isUsersError(error)) throw error;
     return { file, name, status: "error", problems: [error.message], runs: [] };

@@ -3,9 +3,10 @@
 import { basename } from "node:path";
 import type { GuestEvent, Program, SourceLine } from "../../machines/machine.ts";
 import { shown } from "../base/files.ts";
-import { describeExpectedFailure, describeStep, outcomeOf } from "../case/outcome.ts";
+import { describeExpectedFailure, describeStep, earlyDeath, outcomeOf } from "../case/outcome.ts";
 import { type Case, isCheck, type Plan } from "../case/plan.ts";
-import { describeEvent, sourceOf } from "../driver/events.ts";
+import { describeEvent, ENDING_STEPS, sourceOf } from "../driver/events.ts";
+import { rule } from "../driver/rules.ts";
 import type { Judgement } from "../judge/judge.ts";
 import type { Finding, RunResult } from "./results.ts";
 
@@ -62,6 +63,25 @@ export function resultOf(
     checks: plan.steps.slice(0, judgement.steps.length).filter(isCheck).length,
     mustFail: outcome === "survived" || outcome === "misplaced" ? describeExpectedFailure(plan) : undefined,
     finding: outcome === "survived" ? survival : finding && { ...finding, screen },
+  };
+}
+
+/** A control's result, unless it was caught only because its program had died. */
+export function unlessDead(plan: Plan, result: RunResult, judgement: Judgement, base: Judgement): RunResult {
+  const death = result.outcome === "caught" ? earlyDeath(plan, judgement, base) : undefined;
+  if (!death) return result;
+  const { luck: _, finding, ...rest } = result;
+  const [how, fails] =
+    death.how === "stuck"
+      ? ["was stuck", "timeout: true"]
+      : [`had ended at frame ${death.frame}`, `${ENDING_STEPS[plan.model.endings.kind]}: ${death.how}`];
+  const message = `the control ${how} before this step, unlike the unbroken program, so the step shows nothing`;
+  const advice = `Break the program so that it runs on. If it is meant to die, catch it with an \`always\` step and \`fails: { ${fails} }\`.`;
+  return {
+    ...rest,
+    outcome: "misplaced",
+    mustFail: describeExpectedFailure(plan),
+    finding: { ...finding!, message, details: [finding!.message, ...finding!.details!, rule(1, advice)] },
   };
 }
 

@@ -54,6 +54,8 @@ export interface CaseResult {
   readonly status: "passed" | "failed" | "error" | "skipped";
   /** The other emulator that it ran on. One that was never started has only a name. */
   readonly emulator?: { readonly name: string; readonly version?: string; readonly sha256?: string };
+  /** The rules of a verdict, or parts of them, that the other emulator could not apply. */
+  readonly unapplied?: readonly string[];
   /** What is wrong with the case as a whole. */
   readonly problems: readonly string[];
   readonly runs: readonly RunResult[];

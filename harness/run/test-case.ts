@@ -70,7 +70,7 @@ export function testCase(
       evidence.set(`${label}/${RECORD_FILE}`, serialiseRecord(composeRecord(plan, judgement, runFacts)));
       for (const [name, picture] of pictures) evidence.set(`${label}/${name}.png`, picture);
     }
-    return { result: withLuck(plan, program, judgement, result), pictures };
+    return { result: withLuck(plan, program, judgement, result), judgement };
   });
 
   return {

@@ -194,7 +194,7 @@ export function verifyCase(
       if (difference) throw new InputError(`${name}.png is not the picture in the record: it ${difference}`);
     }
     const timeline = recorder?.timeline(program, judgement, runFacts);
-    return { result: { ...result, timeline }, pictures: judgement.pictures, stored };
+    return { result: { ...result, timeline }, judgement, stored };
   };
 
   const runs = eachRun(theCase, (plan, program, basePictures) => {

@@ -63,10 +63,17 @@ export const evidenceChanges = ({ updated = [], removed = [] }: CaseResult): str
   ...removed.map((path) => `removed ${path}`),
 ];
 
+/** Follows the scope of another emulator. */
+export function unappliedText(results: readonly Pick<CaseResult, "unapplied">[]): string {
+  const rules = [...new Set(results.flatMap(({ unapplied = [] }) => unapplied))].sort();
+  return rules.length > 0 ? `. Not applied there: ${rules.join("; ")}` : "";
+}
+
 /** The emulator and firmware that the verdicts hold for. */
-export function scopeOf(results: readonly Pick<CaseResult, "emulator">[]): string {
+export function scopeOf(results: readonly Pick<CaseResult, "emulator" | "unapplied">[]): string {
   const other = (results.find(({ emulator }) => emulator?.version) ?? results[0])?.emulator;
-  return other ? `${[other.name, other.version].join(" ").trim()} and the firmware used, not real hardware` : SCOPE;
+  if (!other) return SCOPE;
+  return `${[other.name, other.version].join(" ").trim()} and the firmware used, not real hardware${unappliedText(results)}`;
 }
 
 export function totals(results: readonly CaseResult[]): string {
