@@ -143,3 +143,10 @@ describe("in a case", () => {
     );
   });
 });
+
+test("init writes its case beside an archive, and coverage counts a listing inside one", async () => {
+  const project = new Project({ "games.zip": zip({ "a.bas": `${LISTING}20 GO TO 20`, "b.bas": LISTING }) });
+  expect((await project.command(["init", "games.zip/a.bas"])).exitCode).toBe(0);
+  expect(project.read("a.case.yaml")).toContain("games.zip/a.bas");
+  expect((await project.command(["test", "--coverage"])).stdout).toMatch(/games.zip\/a.bas +2\/2/);
+});

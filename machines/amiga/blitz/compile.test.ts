@@ -60,6 +60,7 @@ describe("a mistake gets its file, line and cause", () => {
     ['Print "€"', "the Amiga has no character €"],
     [`a=${"(".repeat(70)}1`, "64 levels of nesting"],
     [`a=1${"+1".repeat(1100)}`, "limit of 2000 characters"],
+    [`a$="${"x".repeat(1996)}"`, "limit of 2000 characters"],
   ])("%s", (lines, cause) => {
     expect(() => build(`ok=1\n${lines}`)).toThrow(/^a\.bb2:2: /);
     expect(() => build(`ok=1\n${lines}`)).toThrow(cause);

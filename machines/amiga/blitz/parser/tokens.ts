@@ -60,7 +60,7 @@ function* lineTokens(line: string, source: SourceLine, refusals: Refusals): Gene
   for (const found of line.matchAll(TOKEN)) {
     const [text] = found;
     if (text === ";") break;
-    if (found.index > LONGEST_LINE_CHARACTERS) {
+    if (found.index + text.length > LONGEST_LINE_CHARACTERS) {
       refuse(source, `the line is past the limit of ${LONGEST_LINE_CHARACTERS} characters`);
     }
     const kind = KINDS.find((_, group) => found[group + 1])!;
