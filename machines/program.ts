@@ -56,6 +56,8 @@ export interface Program {
   readonly labels?: ReadonlyMap<string, number>;
   /** The parts of `image` that are not compiled from its listings, such as disks of data. */
   readonly data?: readonly Uint8Array[];
+  /** Rule 6: how the way in which it is loaded can spoil its picture, and what to write then. */
+  readonly pictureAdvice?: string;
   /** For a program that we compiled: by what, and the source without anything that cannot change its meaning. */
   readonly compiled?: { readonly by: string; readonly tokens: string };
 }

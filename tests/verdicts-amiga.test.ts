@@ -62,6 +62,15 @@ test("rule 3: an error or a crash soon after the last step fails the case, or ca
   expect(outcomesOf(game(5), "screen: READY", control)).toEqual(["passed", "caught"]);
 });
 
+test("rule 6 is named when the picture of a program with no section in chip RAM fails", () => {
+  const failure = (section) =>
+    outcomeOf(assembly(section, "l bra.s l"), "wait: 5, screenshot: { name: s, oracle: red }", "oracle: o.ts", {
+      "o.ts": "export const red = () => () => 0xff0000;",
+    });
+  expect(failure(" section a,code")).toMatch(/Rule 6.*`data_c`/);
+  expect(failure(" section a,code_c")).not.toContain("Rule 6");
+});
+
 describe("rule 4", () => {
   test("the system's words satisfy no step, but the same words of the program's do", () => {
     expect(outcomeOf(blitz(IDLE), "screen: { shows: Version, within: 20 }")).toContain("the system's");

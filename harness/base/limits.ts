@@ -30,5 +30,7 @@ export const LIMITS = {
 export const inMebibytes = (bytes: number): string => `${bytes / MIB} MiB`;
 
 export function pastFrameLimit(limit: number): InputError {
-  return new InputError(`the run is past the limit of ${grouped(limit)} frames. --max-frames raises it.`);
+  return new InputError(
+    `the run is past the limit of ${grouped(limit)} frames. On the command line, --max-frames raises it.`,
+  );
 }

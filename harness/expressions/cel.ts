@@ -2,6 +2,10 @@
 
 import { Environment, type ParseResult } from "@marcbachmann/cel-js";
 import type { GuestValue } from "../../machines/machine.ts";
+import { rule } from "../driver/rules.ts";
+
+export const mixedKinds = (one: string, other: string): string =>
+  `it compares ${one} with ${other}. ${rule(4, "Compare values of one kind")}`;
 
 /** An expression that could not be worked out. */
 export class Unanswerable extends Error {
@@ -67,7 +71,7 @@ function createEnvironment(): Environment {
   for (const [index, [type, kind]] of kinds.entries()) {
     for (const [otherType, otherKind] of kinds.slice(index + 1).filter(([, each]) => each !== kind))
       environment.registerOperator(`${type} == ${otherType}`, () => {
-        throw new Unanswerable(`it compares ${kind} with ${otherKind}`);
+        throw new Unanswerable(mixedKinds(kind, otherKind));
       });
   }
   environment.registerOperator("double == int", (a, b) => a === Number(b));

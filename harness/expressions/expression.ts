@@ -6,7 +6,8 @@ import { LIMITS } from "../base/limits.ts";
 import { listed } from "../base/text.ts";
 import { decode } from "../driver/block.ts";
 import { unreadable } from "../driver/location.ts";
-import { evaluateWith, KINDS, newEnvironment, PEEK_BYTES, show, toCel, Unanswerable } from "./cel.ts";
+import { rule } from "../driver/rules.ts";
+import { evaluateWith, KINDS, mixedKinds, newEnvironment, PEEK_BYTES, show, toCel, Unanswerable } from "./cel.ts";
 import { foregone } from "./foregone.ts";
 import { type Lookup, refuseMixedComparison, resolveTerm, type Scope, sortOf, type Term } from "./terms.ts";
 import { TimeLimit, UNBOUNDED_METHODS } from "./time-limit.ts";
@@ -131,7 +132,7 @@ class Expression {
         if (value === undefined) throw new Unanswerable(`${text} does not exist`, true);
         const sought = this.kindsSought.get(text);
         const kind = typeof [value].flat(4)[0] === "string" ? KINDS.string : KINDS.int;
-        if (sought && sought !== kind) throw new Unanswerable(`it compares ${kind} with ${sought}`);
+        if (sought && sought !== kind) throw new Unanswerable(mixedKinds(kind, sought));
         const converted = toCel(value);
         seen?.set(text, converted);
         return converted;
@@ -142,7 +143,10 @@ class Expression {
       const { model } = this.scope;
       const size = PEEK_BYTES[name];
       const complaint = unreadable(model, Number(address), size);
-      if (complaint) throw new Unanswerable(`${name}(${address}) is outside memory that can be read: ${complaint}`);
+      if (complaint) {
+        const advice = rule(4, "Have the program copy that value into RAM, and read it there");
+        throw new Unanswerable(`${name}(${address}) is outside memory that can be read: ${complaint}. ${advice}`);
+      }
       const bytes = Array.from({ length: size }, (_, at) => lookup({ kind: "peek", address: Number(address) + at }));
       const number = BigInt(decode({ size, signed: false, order: model.memory.byteOrder }, bytes as number[]));
       seen?.set(`${name}(${address})`, number);

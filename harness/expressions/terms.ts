@@ -4,7 +4,7 @@ import type { ASTNode } from "@marcbachmann/cel-js";
 import { type GuestValue, InputError, type Model } from "../../machines/machine.ts";
 import { listed } from "../base/text.ts";
 import type { Probe } from "../driver/probe.ts";
-import { KINDS } from "./cel.ts";
+import { KINDS, mixedKinds } from "./cel.ts";
 
 export type Params = Readonly<Record<string, number | string | boolean>>;
 
@@ -91,5 +91,5 @@ export function refuseMixedComparison(node: ASTNode, scope: Scope): void {
   const [left, right] = node.args;
   const others = node.op === "in" && right.op === "list" ? right.args : [right];
   const [one, other] = new Set([left, ...others].flatMap((side) => sortOf(side, scope) ?? []));
-  if (other) throw new InputError(`it compares ${one} with ${other}`);
+  if (other) throw new InputError(mixedKinds(one!, other));
 }

@@ -32,6 +32,7 @@ test.each([
     "wrong-word",
   ],
   ["a.bas", () => '10 PRINT "BALANCE ";-5;TAB 20;-.5;TAB 30;1234\n', { load: "instant" }, "BALANCE -5", "wrong-word"],
+  ["a.bas", () => `${HELLO}\n80 PAUSE 150\n90 PRINT 1/0`, { load: "instant" }, "- report: 6\n", "another-program"],
   ["a.b81", () => "10 PLOT 5,5\n20 PLOT 9,9\n", {}, "screenshot: start", "line-dropped"],
 ])("the first case for %s passes, and catches its control", async (name, content, flags, steps, control) => {
   const project = await init(name, content(), flags);

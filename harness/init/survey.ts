@@ -2,9 +2,11 @@
 
 import { pixelHash } from "../base/pictures.ts";
 import type { Driver } from "../driver/driver.ts";
+import { isFault } from "../driver/events.ts";
 import type { TimedEvent } from "../driver/facts.ts";
 import type { LiveDriver } from "../driver/live-driver.ts";
 import { isShown } from "../driver/words.ts";
+import { DEFAULT_LOOKAHEAD } from "../judge/script.ts";
 
 const FRAMES_BETWEEN_LOOKS = 25;
 /** Long enough for a title screen to be drawn. */
@@ -65,10 +67,11 @@ export function survey(driver: LiveDriver, idle: LiveDriver | undefined): Survey
   }
   const worth = (phrase: string): number => (/[a-z]{2}/i.test(phrase) ? timesSeen.get(phrase)! : 0);
   const phrases = [...new Set(seen)].filter(isOwn).sort((a, b) => worth(b) - worth(a));
+  const isOver = endingOf(driver) !== undefined;
+  const frames = isOver || phrases.length > 0 ? driver.frame : still.since + FRAMES_BETWEEN_LOOKS;
+  // Rule 3: the case will see an error that comes soon after its last step, so it must expect that too.
+  if (!isOver) driver.awaitEvent(Math.max(driver.frame, frames + DEFAULT_LOOKAHEAD));
   const ending = endingOf(driver);
-  return {
-    phrases: phrases.slice(0, MOST_PHRASES),
-    ending,
-    frames: ending || phrases.length > 0 ? driver.frame : still.since + FRAMES_BETWEEN_LOOKS,
-  };
+  const counts = ending && (isOver || isFault(driver.model, ending));
+  return { phrases: phrases.slice(0, MOST_PHRASES), ending: counts ? ending : undefined, frames };
 }

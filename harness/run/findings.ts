@@ -29,6 +29,7 @@ function findingOf(
     ending && !event
       ? [`at frame ${ending.frame} the program had ended with ${describeEvent(plan.model, program, ending)}`]
       : [];
+  const advice = plan.kind !== "control" && failure.detail.pictures && program.pictureAdvice;
   const index = steps.length - 1;
   return {
     message: failure.message,
@@ -40,7 +41,7 @@ function findingOf(
     expected,
     observed,
     rows,
-    details: [...details, ...earlier],
+    details: [...details, ...earlier, ...(advice ? [rule(6, advice)] : [])],
     source: event && (sourceOf(program, event) ?? compiledSourceOf(plan, event)),
   };
 }

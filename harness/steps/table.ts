@@ -12,7 +12,7 @@ import { requireRoutine } from "./shared/routines.ts";
 import { judgeGenerated } from "./table/generated.ts";
 import { Handshake } from "./table/handshake.ts";
 import type { Answerer, TableStep } from "./table/questions.ts";
-import { isWrong, type Question, questionsFor } from "./table/questions.ts";
+import { hasWrongValue, isWrong, type Question, questionsFor } from "./table/questions.ts";
 import { RoutineRows } from "./table/routine-rows.ts";
 
 const ROWS_EXPLAINED = 20;
@@ -42,7 +42,8 @@ function runTable(context: RunContext, action: TableStep): void {
   const details = failing.slice(0, ROWS_EXPLAINED).map((row) => answerer.explain(row));
   if (failing.length > ROWS_EXPLAINED) details.push(`and ${failing.length - ROWS_EXPLAINED} more`);
   const message = `the oracle ${action.oracle} disagrees with ${describeRows(rows)} of ${questions.length}`;
-  throw new Failure("mismatch", message, { rows, details: [...details, ...(answerer.advice ?? [])] });
+  const advice = failing.some(hasWrongValue) ? (answerer.advice ?? []) : [];
+  throw new Failure("mismatch", message, { rows, details: [...details, ...advice] });
 }
 
 export const table = defineStep({

@@ -4,6 +4,7 @@ import { InputError, type Program, type ProgramFile } from "../machine.ts";
 import { buildExecutable, type Executable } from "./build.ts";
 import { MOST_DRIVES } from "./fittings.ts";
 import { readAdf, whyNotBootable } from "./media/adf.ts";
+import { readHunks } from "./media/hunk.ts";
 import { launcherDisk } from "./system/launcher.ts";
 
 export const DISK_EXTENSIONS = [".adf", ".adz", ".gz"];
@@ -22,6 +23,12 @@ export interface AmigaProgram extends Program {
 export const isExecutable = (content: Uint8Array): boolean => HUNK_HEADER.every((byte, at) => content[at] === byte);
 
 const isDisk = ({ name }: ProgramFile): boolean => DISK_EXTENSIONS.some((end) => name.toLowerCase().endsWith(end));
+
+const CHIP_RAM_ADVICE =
+  "No section of this program asks for chip RAM, so none gets it. Put Copper lists, bitplanes and sprites in `data_c`.";
+
+const asksForChipRam = (name: string, { bytes }: Executable): boolean =>
+  readHunks(name, bytes).some(({ memory }) => memory === "chip");
 
 function joined(parts: readonly Uint8Array[]): Uint8Array {
   const whole = new Uint8Array(parts.reduce((length, part) => length + part.length, 0));
@@ -55,6 +62,7 @@ export function buildProgram(files: readonly ProgramFile[]): AmigaProgram {
     symbols: [...executable.symbols.keys()],
     compiled: executable.compiled,
     data: images,
+    pictureAdvice: executable.language || asksForChipRam(name, executable) ? undefined : CHIP_RAM_ADVICE,
     hidesVariables: !executable.language,
   };
 }

@@ -21,7 +21,9 @@ export function holds(condition: Condition, lookup: Lookup, whenAbsent?: (absenc
   } catch (error) {
     if (!(error instanceof Unanswerable)) throw error;
     if (whenAbsent && error.missingVariable) return whenAbsent(error.message);
-    throw new Failure("error", `\`${condition.source}\` cannot be worked out: ${error.message}`);
+    throw new Failure("error", `\`${condition.source}\` cannot be worked out: ${error.message}`, {
+      details: error.missingVariable ? ["If the program has yet to set it, wait for that first, as with `until`."] : [],
+    });
   }
 }
 

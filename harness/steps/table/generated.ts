@@ -4,13 +4,13 @@
  */
 
 import type { Fields } from "../../driver/block.ts";
-import type { RowSummary } from "../../driver/facts.ts";
+import type { Row, RowSummary } from "../../driver/facts.ts";
 import { Failure } from "../../driver/failure.ts";
 import { digestOfRows, rowText } from "../../generate/domain.ts";
 import { shrink } from "../../generate/shrink.ts";
 import type { RunContext } from "../../judge/context.ts";
 import type { TableStep } from "./questions.ts";
-import { type Answerer, isWrong, type Question, questionsFor } from "./questions.ts";
+import { type Answerer, hasWrongValue, isWrong, type Question, questionsFor } from "./questions.ts";
 
 /** How a batch failed, and the first of its rows that may be to blame. */
 interface FailedBatch {
@@ -124,13 +124,14 @@ export function judgeGenerated(
   const advice = shrunk
     ? [`${generated}, was ${rowText(questions[held]!.given)}. Shrunk, to paste into rows:`, `- ${rowText(shrunk)}`]
     : [`from ${generated}, the batch fails only after the rows before it, so it has not been shrunk`];
+  let wrong: Row | undefined;
   try {
-    const wrong = answerer.ask(batch).find(isWrong);
+    wrong = answerer.ask(batch).find(isWrong);
     if (!wrong) throw new Failure("error", "a generated row failed, but held when it was sent again");
     const message = `the oracle ${oracle} disagrees with the generated row ${rowText(wrong.given)}`;
     throw new Failure("mismatch", message, { details: [answerer.explain(wrong)] });
   } catch (error) {
     if (!(error instanceof Failure)) throw error;
-    throw error.withDetails([...advice, ...(answerer.advice ?? [])]);
+    throw error.withDetails([...advice, ...(wrong && !hasWrongValue(wrong) ? [] : (answerer.advice ?? []))]);
   }
 }

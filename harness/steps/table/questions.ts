@@ -17,8 +17,9 @@ export interface TableStep {
 /** A row, and what the oracle expects of it. */
 export type Question = Pick<Row, "row" | "given" | "expected">;
 
-export const isWrong = ({ expected, observed, overBudget }: Row): boolean =>
-  overBudget !== undefined || differences(expected, observed).length > 0;
+export const hasWrongValue = ({ expected, observed }: Row): boolean => differences(expected, observed).length > 0;
+
+export const isWrong = (row: Row): boolean => row.overBudget !== undefined || hasWrongValue(row);
 
 /** A way to put rows to the guest. */
 export interface Answerer {
