@@ -151,6 +151,8 @@ export interface Abilities {
      * before the read takes its value, and may call `holdKeys`.
      */
     watch(machine: Machine, keys: readonly string[], listener: (site: string) => void): () => void;
+    /** Whether the system has read a key, and keeps it in a queue from which the program has yet to take it. */
+    isQueued?(machine: Machine): boolean;
     /** How long before its read a key may go down, if the firmware would miss one that came as early as is usual. */
     readonly leadFrames?: number;
   };

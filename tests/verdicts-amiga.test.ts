@@ -47,6 +47,11 @@ describe("rule 2", () => {
     expect(outcomeOf(game, steps, "lookahead: 0")).toBe("passed");
   });
 
+  test.each(["press: A", "type: a"])("%s lasts until a slow loop has taken the key from its window", (step) => {
+    const game = inWindow('Print "READY"', "Repeat", "VWait 40", 'If Inkey$="a" Then n.w=n+1', "Forever");
+    expect(outcomeOf(game, `screen: READY, ${step}, expect: vars.n == 1`, "lookahead: 0")).toBe("passed");
+  });
+
   test("a program that has taken the machine over and reads no key fails a press", () => {
     const deaf = assembly(TAKE_OVER, "l addq.w #1,n", " bra.s l", "n dc.w 0");
     expect(outcomeOf(deaf, "wait: 5, press: A, expect: peek(0) != 1")).toMatch(/did not read A.*\nRule 2/);

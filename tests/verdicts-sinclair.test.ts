@@ -133,6 +133,30 @@ describe.each([...SPECTRUMS, ZX81])("BASIC on %j", (machine) => {
       expect(outcomeOf(game, "press: A, screen: OUCH")).toBe("passed");
     });
 
+    test("so does typing that is never read", () => {
+      expect(outcomeOf(basic('PRINT "NAME"', "GOTO 20"), "screen: NAME, type: BOB")).toMatch(/read none.*\nRule 2/);
+    });
+
+    test("a key waits for a program that throws earlier keys away", () => {
+      const flushes = basic(...busy, ...busy, 'IF INKEY$<>"" THEN GOTO 50', 'IF INKEY$="" THEN GOTO 60', 'PRINT "GO"');
+      expect(outcomeOf(flushes, "press: Y, screen: GO")).toBe("passed");
+      const asks = basic(...busy, "INPUT n", 'PRINT "N=";n');
+      expect(outcomeOf(asks, "press: 4, press: 2, press: ENTER, screen: N=42")).toBe("passed");
+    });
+
+    test("a key that ends a PAUSE in the main loop is also seen by its INKEY$", () => {
+      const game = basic("LET x=0", "PRINT AT 0,0;x", 'IF INKEY$="p" THEN LET x=x+1', "PAUSE 20", "GOTO 20");
+      for (const wait of [30, 37, 44])
+        expect(outcomeOf(game, `wait: ${wait}, press: P, wait: 60, expect: vars.x == 1`), `${wait}`).toBe("passed");
+    });
+
+    test("a loop that is a little quicker than a press sees it once, whenever it comes", () => {
+      const work = machine === ZX81 ? ["LET z=x", "LET z=y", "LET z=x"] : ["FOR i=1 TO 9: NEXT i"];
+      const game = basic("LET x=0", 'LET x=x+(INKEY$="p")+(INKEY$="?")', "LET y=x", ...work, "GOTO 20");
+      for (let wait = 10; wait < 16; wait++)
+        expect(outcomeOf(game, `wait: ${wait}, press: P, wait: 20, expect: vars.x == 1`), `${wait}`).toBe("passed");
+    });
+
     test("a control that no longer reads is caught by a timeout", () => {
       const game = basic('IF INKEY$="" THEN GOTO 10', 'PRINT "HIT"', "GOTO 30");
       const control = `controls: { deaf: { edit: { from: 'INKEY$=""', to: 1=1 }, fails: { timeout: true } } }`;
@@ -350,4 +374,31 @@ test("a number at the end of a row is whole, unless the next row has nothing but
     "passed",
     expect.stringContaining("did not show"),
   ]);
+});
+
+test("a check that fails after a very quick loop has read a press several times says so", () => {
+  const game = basicFor(SPECTRUM, ["LET x=0", 'LET x=x+(INKEY$="p"): FOR i=1 TO 7: NEXT i', "GOTO 20"]);
+  expect(outcomeOf(game, "wait: 9, press: P, expect: vars.x == 1")).toContain("more than one pass");
+});
+
+test("a number is not whole while its next digits are being worked out", () => {
+  const game = basicFor(SPECTRUM, ["LET s=10", 'PRINT "SCORE ";s;INT (s^2/SQR 400)', "PAUSE 0"]);
+  expect(outcomeOf(game, "screen: { shows: SCORE 10, within: 50 }")).toContain("did not show");
+});
+
+test("words with a line through them have not gone, but words under a block of graphics have", () => {
+  const after = (line) =>
+    outcomeOf(
+      basicFor(SPECTRUM, ['PRINT AT 5,5;"READY": PAUSE 30', line, "PAUSE 0"]),
+      "screen: READY, screen: { hides: READY, within: 200 }",
+    );
+  expect(after("PLOT 0,131: DRAW 255,0")).toContain("drawn over");
+  expect(after("FOR y=128 TO 135: PLOT 0,y: DRAW 99,0: NEXT y")).toBe("passed");
+});
+
+test("a 48K listing starts whatever its length", () => {
+  for (let length = 200; length < 220; length++) {
+    const game = basicFor(SPECTRUM, ['PRINT "HI"', `REM ${"x".repeat(length - 10)}`]);
+    expect(caseOf(game, "screen: HI", "lookahead: 0").test().status, `${length}`).toBe("passed");
+  }
 });

@@ -55,7 +55,9 @@ export interface Reading {
 /** What a step waits for on the screen. */
 export interface ScreenWait {
   accepts(reading: Reading): boolean;
-  /** Whether what was accepted is only a stage in printing. `later` has the rows of each of the next few frames. */
+  /** How long printing can pause before it adds to what was accepted. */
+  readonly printingFrames?: number;
+  /** Whether what was accepted is only a stage in printing. `later` has the rows of each of those frames. */
   isUnsettled?(rows: { before?: Reading["rows"]; now: Reading["rows"]; later: Reading["rows"][] }): boolean;
   /** What must not be seen in the `frames` after a reading is accepted. */
   readonly reappearance?: { readonly frames: number; isIn(reading: Reading): boolean };
@@ -101,6 +103,8 @@ export interface DriverState {
   readonly lastScreen?: View;
   /** Whether the program has yet to see that the last press is over. */
   readonly releaseUnseen?: boolean;
+  /** What was unusual in the last press, which may explain a check that fails before another key goes down. */
+  readonly pressNote?: string;
 }
 
 /**
@@ -132,6 +136,10 @@ export abstract class Driver {
     return this.state.keysDown;
   }
 
+  get pressNote(): string | undefined {
+    return this.state.pressNote;
+  }
+
   beginStep(listener: StepListener): void {
     this.listener = listener;
   }
@@ -147,7 +155,7 @@ export abstract class Driver {
     const keys = [...new Set(wanted)];
     if (keys.join() === this.keysDown.join()) return;
     const isPress = keys.some((key) => !this.keysDown.includes(key));
-    this.state = { ...this.state, keysDown: keys, ...(isPress && { lastScreen: undefined }) };
+    this.state = { ...this.state, keysDown: keys, ...(isPress && { lastScreen: undefined, pressNote: undefined }) };
     this.setSwitches(keys);
     this.noteInput({ frame: this.frame, keys });
   }
@@ -241,8 +249,8 @@ export abstract class Driver {
   abstract passTo(frame: number): void;
   /** Rule 2. Gives the frame in which the key was read. One that never is stays down. */
   abstract pressUntilRead(keys: readonly string[], times: PressTimes): number | undefined;
-  /** Types with the keys that are down staying down throughout. */
-  abstract type(text: string): void;
+  /** Types with the keys that are down staying down throughout. Tells whether the program is known to have read none. */
+  abstract type(text: string): { readonly unread: boolean };
   abstract write(at: number, bytes: readonly number[]): void;
   abstract moveMouse(right: number, down: number): void;
   /** The address `offset` bytes into a symbol, a bank or the observer, once that exists. */

@@ -4,20 +4,18 @@
  * in a slow loop, where that would be two moves.
  */
 
+import { nextPass, type ReadWatcher } from "./read-pass.ts";
+
 /** The firmware repeats a key that is held for longer, so a press whose read is farther off waits to go down. */
 const DEFAULT_LEAD_FRAMES = 25;
 /** A loop that reads more seldom than this is slow. In a quicker one, a person's press is seen many times too. */
 const QUICK_LOOP_FRAMES = 1;
 
 /** What a press needs of its driver. */
-export interface Keys {
+export interface Keys extends ReadWatcher {
   frame(): number;
   /** Runs a frame, and tells whether the program is still running. */
   runFrame(): boolean;
-  /** Lets `explore` run frames, by a function that tells whether the program is still running, and then goes back. */
-  lookAhead(explore: (runFrame: () => boolean) => void): void;
-  /** Does `work`, and tells `listener` of each read of the keys meanwhile. */
-  watching(listener: (site: string) => void, work: () => void): void;
   putDown(): void;
   /** Lets go inside a frame. `release` must follow when the frame has ended. */
   lift(): void;
@@ -36,47 +34,21 @@ export interface PressTimes {
   readonly within: number;
 }
 
-/** One pass of the program's reads, if no key were pressed. Its frames are counted from now. */
-interface Pass {
-  readonly sites: ReadonlySet<string>;
-  readonly firstRead?: number;
-  /** When a site first reads for a second time, or else when the last new one reads. */
-  readonly end: number;
-  readonly period: number;
-}
-
-/** A site that reads again in the same frame may be a routine that is called for each key, so that is no new pass. */
-function nextPass(
-  keys: Keys,
-  runFrame: () => boolean,
-  within: number,
-  known?: ReadonlySet<string>,
-): Pass & { isWhole: boolean } {
+/** Runs until each of `sites` has read, or one reads in a second frame, and tells whether that came. */
+function awaitPass(keys: Keys, within: number, sites: ReadonlySet<string>): boolean {
   const firstReads = new Map<string, number>();
-  let [frame, end, period] = [0, 0, 0];
-  const isWhole = (): boolean =>
-    period > 0 || (known !== undefined && [...known].every((site) => firstReads.has(site)));
+  let [frame, cameRound] = [0, false];
+  const isWhole = (): boolean => cameRound || [...sites].every((site) => firstReads.has(site));
   keys.watching(
     (site) => {
-      if (period > 0) return;
       if (!firstReads.has(site)) firstReads.set(site, frame);
-      period = frame - firstReads.get(site)!;
-      end = frame;
+      cameRound ||= frame > firstReads.get(site)!;
     },
     () => {
-      while (frame++ < within && !isWhole() && runFrame());
+      while (frame++ < within && !isWhole() && keys.runFrame());
     },
   );
-  return { sites: new Set(firstReads.keys()), firstRead: [...firstReads.values()][0], end, period, isWhole: isWhole() };
-}
-
-function foresee(keys: Keys, within: number): Pass {
-  let pass!: Pass;
-  keys.lookAhead((runFrame) => {
-    pass = nextPass(keys, runFrame, within);
-  });
-  // Reads that never come round again are no loop, and the first of them is all that a key has to wait for.
-  return pass.period > 0 ? pass : { ...pass, sites: new Set([...pass.sites].slice(0, 1)), end: pass.firstRead ?? 0 };
+  return isWhole();
 }
 
 export interface Pressed {
@@ -84,28 +56,36 @@ export interface Pressed {
   readonly read?: number;
   /** Set if the program has yet to see the release, for which the next press must then wait. */
   readonly releaseUnseen?: boolean;
+  /** The frames for which it was down, and whether more than one pass of a loop read it in those. */
+  readonly held?: number;
+  readonly seenAgain?: boolean;
 }
 
 /** A key that is never read is left down. */
 export function pressUntilRead(keys: Keys, times: PressTimes, lastReleaseUnseen: boolean): Pressed {
   const { hold, gap, within } = times;
-  let pass = foresee(keys, within);
+  const wait = (frames: number): void => {
+    for (let frame = 0; frame < frames && keys.runFrame(); frame++);
+  };
+  let pass = nextPass(keys, within, hold);
   if (lastReleaseUnseen && pass.period > 0) {
-    for (let frame = 0; frame < pass.end && keys.runFrame(); frame++);
-    pass = foresee(keys, within);
+    wait(pass.comesRound);
+    pass = nextPass(keys, within, hold);
   }
   const started = keys.frame();
   const lead = (pass.firstRead ?? 0) - 1;
-  if (lead > (keys.leadFrames ?? DEFAULT_LEAD_FRAMES)) for (let frame = 0; frame < lead && keys.runFrame(); frame++);
+  if (pass.delay !== undefined) wait(pass.delay);
+  else if (lead > (keys.leadFrames ?? DEFAULT_LEAD_FRAMES)) wait(lead);
 
   keys.putDown();
-  const leastEnd = keys.frame() + hold;
+  const down = keys.frame();
+  const leastEnd = down + hold;
   /** The frame in which each site last read the key. */
   const reads = new Map<string, number>();
   let read: number | undefined;
   /** The line after one that waits for a key often reads it again, so it stays down for a person's press from then. */
   let graceEnd = 0;
-  let lifted = false;
+  let [lifted, seenAgain] = [false, false];
   const onRead = (site: string): void => {
     const frame = keys.frame() + 1;
     const last = reads.get(site);
@@ -118,6 +98,7 @@ export function pressUntilRead(keys: Keys, times: PressTimes, lastReleaseUnseen:
     }
     if (lifted) return;
     read ??= frame;
+    seenAgain ||= last !== undefined && frame > last && pass.period > QUICK_LOOP_FRAMES;
     reads.set(site, frame);
     if (isAwaited) graceEnd = frame + hold - 1;
   };
@@ -137,7 +118,21 @@ export function pressUntilRead(keys: Keys, times: PressTimes, lastReleaseUnseen:
   const released = keys.frame();
   // Waiting for longer than one pass could skip what the key has brought about.
   const patience = times.awaitsRelease ? Math.max(gap, 2 * pass.period) : 0;
-  const { isWhole } = nextPass(keys, keys.runFrame, patience, new Set(reads.keys()));
+  const isWhole = awaitPass(keys, patience, new Set(reads.keys()));
   while (keys.frame() < released + gap) keys.runFrame();
-  return { read, releaseUnseen: times.awaitsRelease && !isWhole };
+  return { read, releaseUnseen: times.awaitsRelease && !isWhole, held: released - down, seenAgain };
+}
+
+/** What a later check's failure should say of a press that took `frames`, if that may be its cause. */
+export function noteOn(
+  keys: readonly string[],
+  times: PressTimes,
+  pressed: Pressed,
+  frames: number,
+): string | undefined {
+  const key = keys.join("+");
+  if (pressed.seenAgain)
+    return `${key} was down for ${pressed.held} frames, and more than one pass of the program's loop read it. For one pass, give a shorter \`hold\`, or an \`until\`.`;
+  if (frames <= 2 * (times.hold + times.gap)) return undefined;
+  return `The press of ${key} took ${frames} frames, until the program had read it and its release. To see what comes sooner, use \`down\` and \`up\`.`;
 }

@@ -33,7 +33,7 @@ import {
 import { addressText, isFault } from "./events.ts";
 import type { RowSummary, TimedEvent, TimedStuck } from "./facts.ts";
 import { asFailure } from "./failure.ts";
-import { type PressTimes, pressUntilRead } from "./key-press.ts";
+import { noteOn, type PressTimes, pressUntilRead } from "./key-press.ts";
 import { placeText } from "./location.ts";
 import { Locator } from "./locator.ts";
 import type { Probe } from "./probe.ts";
@@ -71,8 +71,8 @@ export interface DriverSnapshot {
   readonly atChosenMoment: boolean;
 }
 
-/** Longer than the wait between two characters of one PRINT. */
-const PRINTING_FRAMES = 4;
+/** A program that leaves a key in the system's queue for longer may be reading the keyboard in another way. */
+const MOST_FRAMES_IN_QUEUE = 250;
 
 export class LiveDriver extends Driver {
   private readonly machine: BasicMachine;
@@ -142,7 +142,7 @@ export class LiveDriver extends Driver {
     const { watch, leadFrames } = abilityOf(this.model, "keyReads");
     const machine = this.own("keyReads");
     const { keysDown, releaseUnseen = false } = this.state;
-    const stateAtStart = this.programState;
+    const [stateAtStart, from] = [this.programState, this.frame];
     const pressed = pressUntilRead(
       {
         leadFrames,
@@ -170,16 +170,40 @@ export class LiveDriver extends Driver {
       times,
       releaseUnseen,
     );
-    this.state = { ...this.state, releaseUnseen: pressed.releaseUnseen };
+    if (pressed.read !== undefined && times.awaitsRelease) this.awaitQueue();
+    this.state = {
+      ...this.state,
+      releaseUnseen: pressed.releaseUnseen,
+      pressNote: noteOn(keys, times, pressed, this.frame - from),
+    };
     return pressed.read;
   }
 
-  type(text: string): void {
+  type(text: string): { unread: boolean } {
+    const { keyReads } = this.model;
     const held = this.keysDown;
+    let read: number | undefined;
+    const noteRead = (): void => {
+      read ??= this.frame + 1;
+    };
+    /** Until one is read, the last keys that went down. The Amiga's system can take a key just after it has gone up. */
+    let watched: readonly string[] = [];
     for (const keys of this.machine.type(text)) {
       this.strike([...held, ...keys]);
-      this.runFrame();
+      if (keys.length > 0) watched = keys;
+      const isWatching = read === undefined && watched.length > 0;
+      const endWatch = isWatching ? keyReads?.watch(this.own("keyReads"), watched, noteRead) : undefined;
+      try {
+        this.runFrame();
+      } finally {
+        endWatch?.();
+      }
     }
+    if (read !== undefined) {
+      this.noteRead(read);
+      this.awaitQueue();
+    }
+    return { unread: keyReads !== undefined && read === undefined };
   }
 
   readMemory(address: number, length: number): Uint8Array {
@@ -323,7 +347,10 @@ export class LiveDriver extends Driver {
     return { view, rows: ownRows(this.model, view.rows(), known) };
   }
 
-  awaitScreen({ accepts, isUnsettled, reappearance }: ScreenWait, limit: number): Reading & { unsettled?: true } {
+  awaitScreen(
+    { accepts, printingFrames = 0, isUnsettled, reappearance }: ScreenWait,
+    limit: number,
+  ): Reading & { unsettled?: true } {
     for (;;) {
       let before: Reading["rows"] | undefined;
       let unsettled = false;
@@ -333,7 +360,7 @@ export class LiveDriver extends Driver {
         before = reading.rows;
         unsettled = false;
         if (!accepts(reading)) return false;
-        unsettled = isUnsettled?.({ ...rows, later: this.comingRows() }) ?? false;
+        unsettled = isUnsettled?.({ ...rows, later: this.comingRows(printingFrames) }) ?? false;
         return !unsettled;
       });
       const found = this.poll(limit, () => isWanted(this.view()) || undefined);
@@ -412,6 +439,19 @@ export class LiveDriver extends Driver {
     return summary;
   }
 
+  /** Rule 2. Runs until the program has taken its keys from the system's queue and had a gap to act, if it soon will. */
+  private awaitQueue(): void {
+    const { keyReads, keyboard } = this.model;
+    const machine = this.own("keyReads");
+    if (this.ending || !keyReads?.isQueued?.(machine)) return;
+    const frames = machine.lookAhead(() => {
+      for (let frame = 1; frame <= MOST_FRAMES_IN_QUEUE && !machine.runFrame(); frame++)
+        if (!keyReads.isQueued!(machine)) return frame + keyboard.gap;
+      return 0;
+    });
+    this.awaitEvent(this.frame + frames);
+  }
+
   /** The machine, for something that only our own can do. */
   private own(what: Ability | "snapshots"): Machine {
     return this.emulator.lacks?.(what) ?? (this.machine as Machine);
@@ -445,10 +485,10 @@ export class LiveDriver extends Driver {
     return this.atChosenMoment && this.model.debugger!.showsAtOnce;
   }
 
-  private comingRows(): Reading["rows"][] {
+  private comingRows(frames: number): Reading["rows"][] {
     if (this.showsChosenMoment) return [];
     const views = this.lookAhead((viewAfter) =>
-      Array.from({ length: PRINTING_FRAMES * (this.model.screen.slowness ?? 1) }, (_, at) => viewAfter(at + 1)),
+      Array.from({ length: frames * (this.model.screen.slowness ?? 1) }, (_, at) => viewAfter(at + 1)),
     );
     return (views ?? []).flatMap((view) => (view ? [this.reading(view).rows] : []));
   }

@@ -125,7 +125,7 @@ export class RecordedDriver extends Driver {
   }
 
   /** Which keys make the text, and when, depended on the machine. Only a replay can check them. */
-  type(): void {
+  type(): { unread: boolean } {
     const { keysDown: held, strokes } = this;
     for (const { frame, keys } of strokes) {
       this.passTo(frame);
@@ -135,6 +135,10 @@ export class RecordedDriver extends Driver {
     if (this.step.verdict === "report") this.requireNotEnded("before a key was typed");
     if (strokes.length === 0 || this.keysDown.join() !== held.join())
       this.reject("lacks some of the keys that it typed");
+    const { read, from, to } = this.step;
+    if (read !== undefined && (read <= from || read > to)) this.reject(`cannot have had a key read at frame ${read}`);
+    if (read !== undefined) this.noteRead(read);
+    return { unread: this.appliesRules && this.model.keyReads !== undefined && read === undefined };
   }
 
   write(at: number, bytes: readonly number[]): void {

@@ -86,6 +86,8 @@ export function runSteps(context: RunContext, steps: readonly Step[], hooks: Hoo
     } catch (error) {
       if (!(error instanceof Failure)) throw error;
       failure = context.endings.underlying(error);
+      const isCheck = failure.kind === "mismatch" || failure.kind === "unmet";
+      if (isCheck && driver.pressNote) failure = failure.withDetails([driver.pressNote]);
     }
     entry.to = driver.frame;
     entry.samplesKept = entry.samples?.length;

@@ -156,7 +156,7 @@ test("a snapshot from before a protect is free of it", () => {
 
 test("inside a frame, the screen is what memory holds", () => {
   const steps =
-    "steps:\n- gosub: 90\n- screen: { shows: I, within: 0 }\n- poke: { at: 16640, bytes: 1 }\n- screen: { hides: I, within: 0 }";
+    "steps:\n- gosub: 90\n- screen: { shows: I, within: 0 }\n- poke: { at: 16640, bytes: 255 }\n- poke: { at: 16896, bytes: 255 }\n- poke: { at: 17152, bytes: 255 }\n- screen: { hides: I, within: 0 }";
   expect(outcome(`${IDLE}\n90 PRINT "I": RETURN`, steps)).toBe("passed");
 });
 
@@ -189,7 +189,7 @@ table:
   test("fails the rows that are over the budget, or whose result was not written", () => {
     expect(outcome(IDLE, table(BYTES, 35), undefined, files)).toMatchObject({
       rows: [2],
-      details: ["row 2 (x 200, y 100): 36 T-states, over the budget of 35", expect.stringContaining("Rule 6")],
+      details: ["row 2 (x 200, y 100): 36 T-states, over the budget of 35"],
     });
     expect(outcome(IDLE, table(BYTES.slice(3)), undefined, files).details[0]).toContain("did not write kept");
   });

@@ -10,6 +10,8 @@ import { ambiguous, areLegible, mayBeOverdrawn } from "./screen/absence.ts";
 
 /** In frames. It is longer than a slow redraw, and than the dark half of a blink. */
 const DEFAULT_GONE_FOR = 50;
+/** Longer than the wait between two characters of one PRINT. More digits may have to be worked out first. */
+const PRINTING_FRAMES = { word: 4, number: 16 };
 
 /** Refuses words, or a row, that the screen could never have. */
 export function checkWords({ screen }: Model, words: readonly string[], row: number | undefined): void {
@@ -47,8 +49,8 @@ export const screen = defineStep({
   run(context, { shows, hides, row, within, for: frames = DEFAULT_GONE_FOR }) {
     const { driver, entry } = context;
     const limit = entry.from + within;
-    const isAmbiguous = ({ rows }: Reading): boolean =>
-      hides !== undefined && driver.appliesRules && mayBeOverdrawn(context, rows, hides, row);
+    const isAmbiguous = (reading: Reading): boolean =>
+      hides !== undefined && driver.appliesRules && mayBeOverdrawn(context, reading, hides, row);
     const mayHave = (reading: Reading): boolean => hasWords(reading.rows, hides!, row) || isAmbiguous(reading);
     const complaint = (reading: Reading): string | undefined => {
       if (shows !== undefined && !isShown(reading.rows, shows, row)) return `did not show "${shows}"`;
@@ -60,6 +62,7 @@ export const screen = defineStep({
     const reading = driver.awaitScreen(
       {
         accepts: (each) => !complaint(each),
+        printingFrames: /\d$/.test(shows ?? "") ? PRINTING_FRAMES.number : PRINTING_FRAMES.word,
         isUnsettled: shows === undefined ? undefined : (rows) => isBeingPrinted(shows, row, rows),
         reappearance: hides === undefined ? undefined : { frames, isIn: mayHave },
       },
@@ -74,7 +77,7 @@ export const screen = defineStep({
     const where = row === undefined ? "the screen" : `row ${row}`;
     if (isAmbiguous(reading) && !hasWords(rows, hides!, row))
       throw ambiguous(
-        `${where} may still have "${hides}", with something drawn over a part of it`,
+        `${where} may still have "${hides}", with something drawn over it`,
         "If that is what should be left, use a screenshot.",
       );
     if (view.frame > limit) {

@@ -1,5 +1,7 @@
 import { InputError } from "../../machines/machine.ts";
 import { text } from "../base/schema.ts";
+import { Failure } from "../driver/failure.ts";
+import { rule } from "../driver/rules.ts";
 import { defineStep } from "../judge/define-step.ts";
 
 export const type = defineStep({
@@ -12,5 +14,11 @@ export const type = defineStep({
     return { text };
   },
   traits: () => ({ givesInput: true, needsLiveProgram: true, remote: ["keys", "type"] }),
-  run: ({ driver }, { text }) => driver.type(text),
+  run({ driver, entry }, { text }) {
+    if (!driver.type(text).unread) return;
+    driver.requireAlive("before it read a key");
+    throw new Failure("timeout", `the program read none of the keys in ${driver.frame - entry.from} frames`, {
+      details: [rule(2, "To test that a key is ignored, `press` it with a `hold`.")],
+    });
+  },
 });

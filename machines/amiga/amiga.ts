@@ -8,6 +8,7 @@ import { KeyReads } from "./key-reads.ts";
 import { GAP_FRAMES, HOLD_FRAMES, keysFor, qualifiersFirst, RAW_CODES } from "./keys.ts";
 import { findStuck } from "./stuck.ts";
 import { Command, type Loaded } from "./system/command.ts";
+import { hasQueuedPress } from "./system/intuition.ts";
 import { isTidyingUp } from "./system/shell.ts";
 import { SystemWatch, type WatchState } from "./system/watch.ts";
 import { traceLines } from "./trace.ts";
@@ -49,6 +50,10 @@ export class Amiga extends Command implements Machine<AmigaSnapshot> {
 
   watchKeyReads(keys: readonly string[], listener: (site: string) => void): () => void {
     return this.keyReads.watch(keys, listener);
+  }
+
+  hasQueuedPress(): boolean {
+    return hasQueuedPress(this.board.memory);
   }
 
   stuck(): Stuck | undefined {

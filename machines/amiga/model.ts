@@ -65,7 +65,10 @@ const amigaWith = (fittings: Fittings): Model => ({
   // Blitz's banks lie in ordinary RAM.
   banks: { regions: [] },
   pointer: { move: (machine: Amiga | PoweredOn, right, down) => machine.moveMouse(right, down) },
-  keyReads: { watch: (machine: Amiga | PoweredOn, keys, listener) => machine.watchKeyReads(keys, listener) },
+  keyReads: {
+    watch: (machine: Amiga | PoweredOn, keys, listener) => machine.watchKeyReads(keys, listener),
+    isQueued: (machine: Amiga | PoweredOn) => machine.hasQueuedPress(),
+  },
   liveness: { stuck: (machine: Amiga | PoweredOn) => machine.stuck() },
   serial: { sent: (machine: Amiga | PoweredOn, from) => machine.serial(from) },
   delay: DELAY,

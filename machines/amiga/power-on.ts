@@ -85,6 +85,9 @@ export class PoweredOn implements Machine<AmigaSnapshot> {
   watchKeyReads(keys: readonly string[], listener: (site: string) => void): () => void {
     return this.touched().watchKeyReads(keys, listener);
   }
+  hasQueuedPress(): boolean {
+    return this.touched().hasQueuedPress();
+  }
   restore(snapshot: AmigaSnapshot): void {
     this.touched().restore(snapshot);
   }

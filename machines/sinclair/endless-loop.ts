@@ -21,18 +21,25 @@ export interface LoopTarget {
   step(): void;
   /** Whether an interrupt now would run code of the program's own. */
   hasOwnInterrupt(): boolean;
+  /** Whether the ROM's interrupt could come now, and change its system variables. */
+  romCanInterrupt(): boolean;
 }
 
 /**
  * Gives the loop's lowest address, if the CPU comes back to the same registers and memory with no input, no output and
  * no interrupt of the program's own. It runs the machine, so call it while looking ahead.
  */
-export function endlessLoop({ z80, memory, readingCore, step, hasOwnInterrupt }: LoopTarget): number | undefined {
-  let canChange = false;
-  const note = (): void => {
-    canChange = true;
-  };
-  const endWatch = z80.watchReads(readingCore, { read: note, input: note });
+export function endlessLoop(target: LoopTarget): number | undefined {
+  const { z80, memory, readingCore, step, hasOwnInterrupt, romCanInterrupt } = target;
+  let [readsPort, readsVariable, letsRomIn] = [false, false, false];
+  const endWatch = z80.watchReads(readingCore, {
+    read() {
+      readsVariable = true;
+    },
+    input() {
+      readsPort = true;
+    },
+  });
   /** Tells whether the instruction was one that a loop with no effect could have. */
   const stepIdly = (): boolean => {
     z80.set("halted", 0);
@@ -40,7 +47,8 @@ export function endlessLoop({ z80, memory, readingCore, step, hasOwnInterrupt }:
     const [opcode, next] = [memory[pc]!, memory[(pc + 1) & 0xffff]!];
     if (opcode === OUT_N_A || (opcode === ED_PREFIX && (next === LD_A_R || isOutput(next)))) return false;
     step();
-    return !canChange && !hasOwnInterrupt();
+    letsRomIn ||= romCanInterrupt();
+    return !readsPort && !(readsVariable && letsRomIn) && !hasOwnInterrupt();
   };
   const state = (): string => contextOf(z80, { withRefresh: false }).join();
 

@@ -21,7 +21,7 @@ export const DEBUGGER_LIMITS: DebuggerLimits = {
   checkAssignment: (name, value) => void checkedValue(name, value, VARIABLE_CODES),
 };
 
-const Variable = { ...SystemVariable, NEWPPC: 23618, NSPPC: 23620, WORKSP: 23649, STKEND: 23653, RAMTOP: 23730 };
+const Variable = { ...SystemVariable, NEWPPC: 23618, NSPPC: 23620, WORKSP: 23649, RAMTOP: 23730 };
 
 /** STMT-LOOP, which starts a statement unless THEN does, and STMT-RET, which each returns to. */
 const STATEMENT = { basicRom: { loop: 0x1b28, return: 0x1b76 }, editorRom: { loop: 0x17c0, return: 0x1821 } };

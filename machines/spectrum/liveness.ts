@@ -82,6 +82,7 @@ export function stuck(board: Board, startedAtEditor: boolean): Stuck | undefined
     readingCore: hardware.readingCore(),
     step: () => z80.step(),
     hasOwnInterrupt: () => z80.get("iff1") !== 0 && z80.get("im") === 2,
+    romCanInterrupt: () => z80.get("iff1") !== 0,
   });
   return address === undefined ? undefined : { cause: "loop", address };
 }

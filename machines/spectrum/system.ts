@@ -16,6 +16,7 @@ export const SystemVariable = {
   VARS: 23627,
   PROG: 23635,
   E_LINE: 23641,
+  STKEND: 23653,
   FLAGX: 23665,
   UDG: 23675,
 } as const;

@@ -83,13 +83,11 @@ export class Typist extends SinclairTypist {
     const { board } = this;
     if (editorAwaitsKey(board)) return false;
     const pi = tokenFor("PI");
-    const count = (): number => {
-      const { memory } = board;
-      let found = 0;
-      for (let at = memory.indexOf(pi, board.word(SystemVariable.E_LINE)); at >= 0; at = memory.indexOf(pi, at + 1))
-        found++;
-      return found;
-    };
+    // Above STKEND lies the machine stack, where the low byte of an address can be that token's code.
+    const count = (): number =>
+      board.memory
+        .subarray(board.word(SystemVariable.E_LINE), board.word(SystemVariable.STKEND))
+        .filter((code) => code === pi).length;
     const before = count();
     return board.lookAhead(() => {
       board.play(new Typist(board).enter([pi]));

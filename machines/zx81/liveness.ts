@@ -28,6 +28,7 @@ export function stuck(system: System, stopDisplay: () => void): Stuck | undefine
     readingCore: zx81ReadingCore(),
     step: () => board.runUntil(z80.clock + 1),
     hasOwnInterrupt: () => z80.get("iff1") !== 0,
+    romCanInterrupt: () => true,
   });
   return address === undefined ? undefined : { cause: "loop", address };
 }

@@ -1,7 +1,9 @@
 /** Words that cannot be read are not known to be absent. */
 
+import type { Reading } from "../../driver/driver.ts";
 import { Failure } from "../../driver/failure.ts";
 import { rule } from "../../driver/rules.ts";
+import { DisplayView } from "../../driver/view.ts";
 import { hasWords, isOverdrawn } from "../../driver/words.ts";
 import type { RunContext } from "../../judge/context.ts";
 
@@ -11,10 +13,45 @@ const blurred = (text: string): string => text.replace(/./g, (character) => AS_D
 
 const isLetter = (character = ""): boolean => /[a-z]/i.test(character);
 
-/** Whether something may be drawn over a part of the words. */
-export function mayBeOverdrawn(context: RunContext, rows: readonly string[], words: string, row?: number): boolean {
+const CELL_PIXELS = 8;
+/** Two lines through a cell. */
+const MOST_PIXELS_DRAWN_OVER = 2 * CELL_PIXELS;
+
+/** Whether each letter that an earlier step read is still in its cell, but for a few pixels, as when a line is drawn through. */
+function isStruckThrough({ model, learnt }: RunContext, { view, rows }: Reading, words: string, row?: number): boolean {
+  const { cells, drawingMark } = model.screen;
+  const earlier = learnt.views.findLast((each) => hasWords(each.rows(), words, row));
+  if (!cells || !(view instanceof DisplayView) || !(earlier instanceof DisplayView)) return false;
+  const isSameLetter = (before: number[][], now: number[][], line: number, column: number): boolean => {
+    const pixels = (bitmap: number[][]): number[] =>
+      bitmap
+        .slice(line * CELL_PIXELS, (line + 1) * CELL_PIXELS)
+        .flatMap((each) => each.slice(column * CELL_PIXELS, (column + 1) * CELL_PIXELS));
+    const [was, is] = [pixels(before), pixels(now)];
+    const [ink, kept] = [was.filter(Boolean).length, was.filter((pixel, at) => pixel && is[at]).length];
+    return was.filter((pixel, at) => pixel !== is[at]).length <= MOST_PIXELS_DRAWN_OVER && kept > ink / 2;
+  };
+  return earlier.rows().some((text, line) => {
+    const start = (row ?? line) === line ? text.indexOf(words) : -1;
+    const columns = [...words].flatMap((letter, index) => (letter === " " ? [] : [start + index]));
+    const isDrawn = (column: number): boolean => drawingMark!.test(rows[line]![column]!);
+    if (start < 0 || !columns.some(isDrawn)) return false;
+    const [before, now] = [cells(earlier.display).bitmap, cells(view.display).bitmap];
+    return columns.every(
+      (column) => rows[line]![column] === text[column] || (isDrawn(column) && isSameLetter(before, now, line, column)),
+    );
+  });
+}
+
+/** Whether something may be drawn over the words. */
+export function mayBeOverdrawn(context: RunContext, reading: Reading, words: string, row?: number): boolean {
+  const { rows } = reading;
   const { drawingMark } = context.model.screen;
-  if (drawingMark) return isOverdrawn(rows, words, row, (character) => drawingMark.test(character));
+  if (drawingMark)
+    return (
+      isOverdrawn(rows, words, row, (character) => drawingMark.test(character)) ||
+      isStruckThrough(context, reading, words, row)
+    );
   // Where a drawing is read as blank, it shows as a gap in a word, at a place where an earlier step read that word.
   return isOverdrawn(rows, words, row, (character, { line, start, index }) => {
     const keepsALetter = (step: number): boolean => {

@@ -20,12 +20,17 @@ import { type Answerer, explainRow, junkFor, type Question } from "./questions.t
 const junkValue = (operand: Operand, { expected }: Question): number =>
   operand.size < 1 ? Number(!expected[operand.name]) : decode(operand, junkFor(operand, expected));
 
-/** Rule 6. The junk follows from the row's values alone, so a row that fails does so wherever it is pasted. */
+/**
+ * Rule 6. The junk follows from the row's values alone, so a row that fails does so wherever it is pasted. What a routine
+ * counts on is nearly always a 0, such as a clear carry, so seven bits in eight are set and a short table finds that too.
+ */
 function junkRegisters({ dataRegisters, registers }: DebuggerLimits, row: Fields): [name: string, value: number][] {
-  const bytes = createHash("sha256")
+  const bytes = createHash("sha512")
     .update(JSON.stringify(Object.entries(row).sort()))
     .digest();
-  return dataRegisters.map((name, index) => [name, bytes.readUInt32BE(4 * (index % 8)) % (registers[name]! + 1)]);
+  const long = (index: number): number => bytes.readUInt32BE((4 * index) % bytes.length);
+  const junk = (index: number): number => (long(3 * index) | long(3 * index + 1) | long(3 * index + 2)) >>> 0;
+  return dataRegisters.map((name, index) => [name, junk(index) % (registers[name]! + 1)]);
 }
 
 /** The registers that `set` steps have given since time last passed. They count as given in every row. */

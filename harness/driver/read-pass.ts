@@ -1,0 +1,85 @@
+/** Looks ahead to where and when a program would read the keys, were none pressed. */
+
+/** A wait for a key that ends by itself in this time, as a short PAUSE does, may be part of a longer loop. */
+const SHORT_WAIT_FRAMES = 75;
+
+export interface ReadWatcher {
+  /** Lets `explore` run frames, by a function that tells whether the program is still running, and then goes back. */
+  lookAhead(explore: (runFrame: () => boolean) => void): void;
+  /** Does `work`, and tells `listener` of each read of the keys meanwhile. */
+  watching(listener: (site: string) => void, work: () => void): void;
+}
+
+/** One pass of the program's reads. Its frames are counted from now. */
+export interface Pass {
+  readonly sites: ReadonlySet<string>;
+  readonly firstRead?: number;
+  /** When a site first reads for a second time, and how long after its first. Both are 0 if none does. */
+  readonly comesRound: number;
+  readonly period: number;
+  /** When each of `sites` has read. */
+  readonly end: number;
+  /** For a quick loop, the frames after which the key should go down. */
+  readonly delay?: number;
+}
+
+/** The frames in which a site read. */
+type Reads = number[];
+
+/**
+ * A loop of two or three frames reads a key once or twice, by the frame in which it goes down. This gives the first delay
+ * from `least` on after which `hold` frames take in the fewest second reads.
+ */
+function bestDelay(loop: readonly Reads[], least: number, hold: number): number {
+  const secondReads = (delay: number): number =>
+    loop.reduce((sum, reads) => sum + reads.filter((at) => at > delay && at <= delay + hold).slice(1).length, 0);
+  const delays = Array.from({ length: 2 * hold }, (_, more) => least + more);
+  return delays.reduce((best, delay) => (secondReads(delay) < secondReads(best) ? delay : best));
+}
+
+/** A loop is quick if it comes round within the `hold` of the shortest press. */
+export function nextPass(watcher: ReadWatcher, within: number, hold: number): Pass {
+  const reads = new Map<string, Reads>();
+  let [frame, comesRound, period, limit] = [0, 0, 0, within];
+  /** The sites that had read when the first came round, and those of them that had read before it. */
+  let sites: string[] = [];
+  let earlier: string[] = [];
+  const note = (site: string): void => {
+    if (!reads.has(site)) reads.set(site, []);
+    const ofSite = reads.get(site)!;
+    // A site that reads again in the same frame may be a routine that is called for each key, so that is no new pass.
+    if (ofSite.at(-1) === frame) return;
+    ofSite.push(frame);
+    if (period > 0 || ofSite.length === 1) return;
+    [comesRound, period, sites] = [frame, frame - ofSite[0]!, [...reads.keys()]];
+    earlier = sites.slice(0, sites.indexOf(site));
+    limit = period <= hold ? frame + SHORT_WAIT_FRAMES : frame;
+  };
+  watcher.lookAhead((runFrame) =>
+    watcher.watching(note, () => {
+      while (frame++ < limit && runFrame());
+    }),
+  );
+
+  const [first] = reads;
+  const firstRead = first?.[1][0];
+  // Reads that never come round again are no loop, and the first of them is all that a key has to wait for.
+  if (period === 0) return { sites: new Set(first && [first[0]]), firstRead, comesRound, period, end: firstRead ?? 0 };
+
+  const loop = sites.slice(earlier.length);
+  const lastRead = (site: string): number => reads.get(site)!.at(-1)!;
+  const loopEnds = Math.max(...loop.map(lastRead));
+  const between = [...reads.keys()].filter((site) => !sites.includes(site) && reads.get(site)![0]! < loopEnds);
+  const end = Math.max(comesRound, ...between.map((site) => reads.get(site)![0]!));
+  const pass = { sites: new Set([...sites, ...between]), firstRead, comesRound, period, end };
+  if (period > hold) return pass;
+
+  // A program on its way to wait for a key may throw away any that comes sooner. But a read that comes at once, and only
+  // once, may be its one look for this key.
+  const isPartOfLongerLoop = between.length > 0 || earlier.some((site) => lastRead(site) >= comesRound);
+  const isOnItsWay = !isPartOfLongerLoop && firstRead! > (earlier.length > 0 || period > 1 ? hold : 1);
+  if (!isOnItsWay && (period === 1 || firstRead! > hold)) return pass;
+  const least = isOnItsWay ? comesRound - period : 0;
+  const delay = period === 1 ? least : bestDelay([...reads.values()], least, hold);
+  return { ...pass, sites: isOnItsWay ? new Set(loop) : pass.sites, end: Math.max(end, delay + period), delay };
+}

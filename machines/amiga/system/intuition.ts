@@ -1,0 +1,24 @@
+/** Intuition's structures in guest memory, as in intuition/intuitionbase.h and intuition/intuition.h. */
+
+import { execBase, findLibrary, type GuestMemory, nodesOf } from "./exec.ts";
+
+const IntuitionBase = { activeWindow: 52 } as const;
+const Window = { userPort: 86 } as const;
+const MsgPort = { msgList: 20 } as const;
+const IntuiMessage = { class: 20, code: 24 } as const;
+const Idcmp = { mouseButtons: 0x8, rawKey: 0x400, vanillaKey: 0x200000 } as const;
+const IECODE_UP_PREFIX = 0x80;
+
+/** Whether the active window has been sent a press of a key or a button, which its program has yet to take. */
+export function hasQueuedPress(memory: GuestMemory): boolean {
+  const exec = execBase(memory);
+  const intuition = exec && findLibrary(memory, exec, "intuition.library");
+  const window = intuition && memory.long(intuition + IntuitionBase.activeWindow);
+  const port = window && memory.long(window + Window.userPort);
+  if (!port) return false;
+  return nodesOf(memory, port + MsgPort.msgList).some((message) => {
+    const kind = memory.long(message + IntuiMessage.class);
+    const isDown = !(memory.word(message + IntuiMessage.code) & IECODE_UP_PREFIX);
+    return kind === Idcmp.vanillaKey || ((kind === Idcmp.rawKey || kind === Idcmp.mouseButtons) && isDown);
+  });
+}
