@@ -377,7 +377,7 @@ test("a number at the end of a row is whole, unless the next row has nothing but
 });
 
 test("a check that fails after a very quick loop has read a press several times says so", () => {
-  const game = basicFor(SPECTRUM, ["LET x=0", 'LET x=x+(INKEY$="p"): FOR i=1 TO 7: NEXT i', "GOTO 20"]);
+  const game = basicFor(SPECTRUM, ["LET x=0", 'LET x=x+(INKEY$="p"): FOR i=1 TO 6: NEXT i', "GOTO 20"]);
   expect(outcomeOf(game, "wait: 9, press: P, expect: vars.x == 1")).toContain("more than one pass");
 });
 

@@ -31,10 +31,13 @@ type Reads = number[];
  * from `least` on after which `hold` frames take in the fewest second reads.
  */
 function bestDelay(loop: readonly Reads[], least: number, hold: number): number {
-  const secondReads = (delay: number): number =>
-    loop.reduce((sum, reads) => sum + reads.filter((at) => at > delay && at <= delay + hold).slice(1).length, 0);
+  const secondReads = (delay: number, frames: number): number =>
+    loop.reduce((sum, reads) => sum + reads.filter((at) => at > delay && at <= delay + frames).slice(1).length, 0);
+  // A key that is down can make a pass a little shorter, so a frame to spare is better still.
+  const gain = (delay: number, best: number): number =>
+    secondReads(best, hold) - secondReads(delay, hold) || secondReads(best, hold + 1) - secondReads(delay, hold + 1);
   const delays = Array.from({ length: 2 * hold }, (_, more) => least + more);
-  return delays.reduce((best, delay) => (secondReads(delay) < secondReads(best) ? delay : best));
+  return delays.reduce((best, delay) => (gain(delay, best) > 0 ? delay : best));
 }
 
 /** A loop is quick if it comes round within the `hold` of the shortest press. */

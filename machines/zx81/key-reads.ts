@@ -8,13 +8,10 @@ import { Routine, type System } from "./system.ts";
 import { SystemVariable } from "./system-variables.ts";
 
 /** The routine that scans the keys, and the part of the display routine that stores what it found. */
-const SCAN = { first: 0x02bb, end: 0x02e7 };
+const SCAN = { first: 0x02bb, afterFirstRead: 0x02c3, end: 0x02e7 };
 const STORING_END = 0x0250;
-const FIRST_HALF_ROW = 0xfe;
 const ALL_HALF_ROWS = 0x00fe;
 const A0 = 1;
-/** The ROM uses this instruction only to look for BREAK, and to listen to the tape. */
-const IN_A_N = 0xdb;
 /** Of CDFLAG. While it is clear there is a picture only when the ROM waits for a key, as in PAUSE. */
 const SLOW_NOW = 0x80;
 const NO_KEY = 0xffff;
@@ -36,7 +33,8 @@ export function watchKeyReads(system: System, keys: readonly string[], tell: (si
   const input = (port: number, pc: number): void => {
     if (port & A0) return;
     if (pc >= SCAN.first && pc < SCAN.end) {
-      if (port >> 8 === FIRST_HALF_ROW && memory[pc - 2] !== IN_A_N) scanned(board.word(z80.get("sp")));
+      // The scan ends with the first half-row again, which can be in the next frame.
+      if (pc === SCAN.afterFirstRead) scanned(board.word(z80.get("sp")));
     } else if (keysDown(rows, port) && (pc >= ROM_BYTES || keys.includes("SPACE"))) tell(`${siteAt(pc)} from ${port}`);
   };
 

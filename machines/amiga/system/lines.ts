@@ -1,7 +1,10 @@
 /** What a boot shell puts on the screen by itself, in rows of text that may be indented and joined by line breaks. */
 
+/** Looking behind only once the phrase has matched spares a search back from every space on the screen. */
+const after = (before: string, phrase: string): string => `${phrase}(?<=${before}${phrase})`;
+
 /** A phrase that a program might also print counts only as a row of its own. */
-const row = (pattern: string): string => `(?<=^ *)${pattern}(?= *$)`;
+const row = (pattern: string): string => `${after("^ *", pattern)}(?= *$)`;
 
 const AROS = [
   row("AROS"),
@@ -18,11 +21,11 @@ const KICKSTART = [
   row("AmigaDOS"),
   "A(?:MIGA|miga) ROM Operating System and Libraries",
   COPYRIGHT,
-  `(?<=${COPYRIGHT}\\s+)${RIGHTS}`,
-  `(?<=${COPYRIGHT}\\s+${RIGHTS}\\s+)Release \\d\\.\\d+`,
+  after(`${COPYRIGHT}\\s+`, RIGHTS),
+  after(`${COPYRIGHT}\\s+${RIGHTS}\\s+`, "Release \\d\\.\\d+"),
 ];
 
 /** The 2015 AROS prints its first prompt twice. */
-const PROMPT = "(?<=^ *)1>(?: 1>)*(?= |$)";
+const PROMPT = `${after("^ *", "1>")}(?: 1>)*(?= |$)`;
 
 export const SYSTEM_LINES = new RegExp([...AROS, ...KICKSTART, PROMPT].join("|"), "gm");
