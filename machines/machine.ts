@@ -151,8 +151,12 @@ export interface Abilities {
      * before the read takes its value, and may call `holdKeys`.
      */
     watch(machine: Machine, keys: readonly string[], listener: (site: string) => void): () => void;
-    /** Whether the system has read a key, and keeps it in a queue from which the program has yet to take it. */
-    isQueued?(machine: Machine): boolean;
+    /** Where the system keeps keys until the program asks for them. */
+    readonly queue?: {
+      /** Whether the program has asked for such keys to go there, so that they may be pressed at any time. */
+      takes(machine: Machine, keys: readonly string[]): boolean;
+      holdsKey(machine: Machine): boolean;
+    };
     /** How long before its read a key may go down, if the firmware would miss one that came as early as is usual. */
     readonly leadFrames?: number;
   };

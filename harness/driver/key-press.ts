@@ -22,6 +22,8 @@ export interface Keys extends ReadWatcher {
   /** `read` is the frame in which the key was first read. */
   release(read: number): void;
   readonly leadFrames?: number;
+  /** Whether the system will keep the keys for the program, so that a read that is far off need not be sought. */
+  readonly areQueued?: boolean;
 }
 
 export interface PressTimes {
@@ -67,7 +69,7 @@ export function pressUntilRead(keys: Keys, times: PressTimes, lastReleaseUnseen:
   const wait = (frames: number): void => {
     for (let frame = 0; frame < frames && keys.runFrame(); frame++);
   };
-  let pass = nextPass(keys, within, hold);
+  let pass = nextPass(keys, keys.areQueued ? DEFAULT_LEAD_FRAMES : within, hold);
   if (lastReleaseUnseen && pass.period > 0) {
     wait(pass.comesRound);
     pass = nextPass(keys, within, hold);

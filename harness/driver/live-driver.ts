@@ -139,13 +139,14 @@ export class LiveDriver extends Driver {
   }
 
   pressUntilRead(keys: readonly string[], times: PressTimes): number | undefined {
-    const { watch, leadFrames } = abilityOf(this.model, "keyReads");
+    const { watch, leadFrames, queue } = abilityOf(this.model, "keyReads");
     const machine = this.own("keyReads");
     const { keysDown, releaseUnseen = false } = this.state;
     const [stateAtStart, from] = [this.programState, this.frame];
     const pressed = pressUntilRead(
       {
         leadFrames,
+        areQueued: queue?.takes(machine, keys),
         frame: () => this.frame,
         runFrame: () => {
           this.runFrame();
@@ -441,12 +442,13 @@ export class LiveDriver extends Driver {
 
   /** Rule 2. Runs until the program has taken its keys from the system's queue and had a gap to act, if it soon will. */
   private awaitQueue(): void {
-    const { keyReads, keyboard } = this.model;
+    const { keyboard } = this.model;
+    const queue = this.model.keyReads?.queue;
     const machine = this.own("keyReads");
-    if (this.ending || !keyReads?.isQueued?.(machine)) return;
+    if (this.ending || !queue?.holdsKey(machine)) return;
     const frames = machine.lookAhead(() => {
       for (let frame = 1; frame <= MOST_FRAMES_IN_QUEUE && !machine.runFrame(); frame++)
-        if (!keyReads.isQueued!(machine)) return frame + keyboard.gap;
+        if (!queue.holdsKey(machine)) return frame + keyboard.gap;
       return 0;
     });
     this.awaitEvent(this.frame + frames);

@@ -8,7 +8,7 @@ import { KeyReads } from "./key-reads.ts";
 import { GAP_FRAMES, HOLD_FRAMES, keysFor, qualifiersFirst, RAW_CODES } from "./keys.ts";
 import { findStuck } from "./stuck.ts";
 import { Command, type Loaded } from "./system/command.ts";
-import { hasQueuedPress } from "./system/intuition.ts";
+import { hasQueuedPress, windowTakesKeys } from "./system/intuition.ts";
 import { isTidyingUp } from "./system/shell.ts";
 import { SystemWatch, type WatchState } from "./system/watch.ts";
 import { traceLines } from "./trace.ts";
@@ -50,6 +50,10 @@ export class Amiga extends Command implements Machine<AmigaSnapshot> {
 
   watchKeyReads(keys: readonly string[], listener: (site: string) => void): () => void {
     return this.keyReads.watch(keys, listener);
+  }
+
+  queuesKeys(keys: readonly string[]): boolean {
+    return keys.every((key) => RAW_CODES.has(key)) && windowTakesKeys(this.board.memory);
   }
 
   hasQueuedPress(): boolean {

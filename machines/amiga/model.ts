@@ -67,7 +67,10 @@ const amigaWith = (fittings: Fittings): Model => ({
   pointer: { move: (machine: Amiga | PoweredOn, right, down) => machine.moveMouse(right, down) },
   keyReads: {
     watch: (machine: Amiga | PoweredOn, keys, listener) => machine.watchKeyReads(keys, listener),
-    isQueued: (machine: Amiga | PoweredOn) => machine.hasQueuedPress(),
+    queue: {
+      takes: (machine: Amiga | PoweredOn, keys) => machine.queuesKeys(keys),
+      holdsKey: (machine: Amiga | PoweredOn) => machine.hasQueuedPress(),
+    },
   },
   liveness: { stuck: (machine: Amiga | PoweredOn) => machine.stuck() },
   serial: { sent: (machine: Amiga | PoweredOn, from) => machine.serial(from) },

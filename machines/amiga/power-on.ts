@@ -85,6 +85,9 @@ export class PoweredOn implements Machine<AmigaSnapshot> {
   watchKeyReads(keys: readonly string[], listener: (site: string) => void): () => void {
     return this.touched().watchKeyReads(keys, listener);
   }
+  queuesKeys(keys: readonly string[]): boolean {
+    return this.touched().queuesKeys(keys);
+  }
   hasQueuedPress(): boolean {
     return this.touched().hasQueuedPress();
   }

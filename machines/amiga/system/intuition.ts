@@ -3,17 +3,28 @@
 import { execBase, findLibrary, type GuestMemory, nodesOf } from "./exec.ts";
 
 const IntuitionBase = { activeWindow: 52 } as const;
-const Window = { userPort: 86 } as const;
+const Window = { idcmpFlags: 82, userPort: 86 } as const;
 const MsgPort = { msgList: 20 } as const;
 const IntuiMessage = { class: 20, code: 24 } as const;
 const Idcmp = { mouseButtons: 0x8, rawKey: 0x400, vanillaKey: 0x200000 } as const;
 const IECODE_UP_PREFIX = 0x80;
 
-/** Whether the active window has been sent a press of a key or a button, which its program has yet to take. */
-export function hasQueuedPress(memory: GuestMemory): boolean {
+/** Or 0. */
+function activeWindow(memory: GuestMemory): number {
   const exec = execBase(memory);
   const intuition = exec && findLibrary(memory, exec, "intuition.library");
-  const window = intuition && memory.long(intuition + IntuitionBase.activeWindow);
+  return intuition ? memory.long(intuition + IntuitionBase.activeWindow) : 0;
+}
+
+/** Whether the active window has asked to be sent keys. */
+export function windowTakesKeys(memory: GuestMemory): boolean {
+  const window = activeWindow(memory);
+  return window !== 0 && (memory.long(window + Window.idcmpFlags) & (Idcmp.rawKey | Idcmp.vanillaKey)) !== 0;
+}
+
+/** Whether the active window has been sent a press of a key or a button, which its program has yet to take. */
+export function hasQueuedPress(memory: GuestMemory): boolean {
+  const window = activeWindow(memory);
   const port = window && memory.long(window + Window.userPort);
   if (!port) return false;
   return nodesOf(memory, port + MsgPort.msgList).some((message) => {
