@@ -44,7 +44,7 @@ const JOBS: Readonly<Record<string, Job>> = {
     words: "test",
   },
   "test, a variable read in each of 10,000 frames": {
-    files: caseOf(COUNTER, "steps: [{ wait: 5 }, { always: { that: vars.n > 0, for: 10000 } }]"),
+    files: caseOf(`${COUNTER}: GO TO 10`, "steps: [{ wait: 5 }, { always: { that: vars.n > 0, for: 10000 } }]"),
     words: "test",
   },
   "test, screen on a display that changes 10,000 times": {
