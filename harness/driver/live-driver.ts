@@ -33,6 +33,7 @@ import {
 import { addressText, isFault } from "./events.ts";
 import type { RowSummary, TimedEvent, TimedStuck } from "./facts.ts";
 import { asFailure } from "./failure.ts";
+import { Future } from "./future.ts";
 import { noteOn, type PressTimes, pressUntilRead } from "./key-press.ts";
 import { placeText } from "./location.ts";
 import { Locator } from "./locator.ts";
@@ -70,9 +71,6 @@ export interface DriverSnapshot {
   readonly machine: unknown;
   readonly atChosenMoment: boolean;
 }
-
-/** A program that leaves a key in the system's queue for longer may be reading the keyboard in another way. */
-const MOST_FRAMES_IN_QUEUE = 250;
 
 export class LiveDriver extends Driver {
   private readonly machine: BasicMachine;
@@ -373,7 +371,9 @@ export class LiveDriver extends Driver {
 
   awaitStill(framing: Framing): void {
     if (!this.atChosenMoment)
-      this.wait(this.lookAhead((viewAfter) => framesUntilStill(viewAfter, framing, this.model.screen)) ?? 0);
+      this.wait(
+        this.future?.screens(this.view(), (viewAfter) => framesUntilStill(viewAfter, framing, this.model.screen)) ?? 0,
+      );
   }
 
   awaitSerial({ accepts, from, reach }: SerialWait, limit: number): string {
@@ -440,18 +440,8 @@ export class LiveDriver extends Driver {
     return summary;
   }
 
-  /** Rule 2. Runs until the program has taken its keys from the system's queue and had a gap to act, if it soon will. */
   private awaitQueue(): void {
-    const { keyboard } = this.model;
-    const queue = this.model.keyReads?.queue;
-    const machine = this.own("keyReads");
-    if (this.ending || !queue?.holdsKey(machine)) return;
-    const frames = machine.lookAhead(() => {
-      for (let frame = 1; frame <= MOST_FRAMES_IN_QUEUE && !machine.runFrame(); frame++)
-        if (!queue.holdsKey(machine)) return frame + keyboard.gap;
-      return 0;
-    });
-    this.awaitEvent(this.frame + frames);
+    if (!this.ending) this.awaitEvent(this.frame + (this.future?.framesToTakeKeys() ?? 0));
   }
 
   /** The machine, for something that only our own can do. */
@@ -459,27 +449,9 @@ export class LiveDriver extends Driver {
     return this.emulator.lacks?.(what) ?? (this.machine as Machine);
   }
 
-  /**
-   * Lends `explore` the screen of any number of frames from now, which is nothing once the program has failed. No time
-   * passes. Gives nothing on another emulator.
-   */
-  private lookAhead<Result>(
-    explore: (viewAfter: (frames: number) => DisplayView | undefined) => Result,
-  ): Result | undefined {
-    const { model, machine } = this;
-    if (this.emulator.lacks) return undefined;
-    const views = [this.view()];
-    let failed = false;
-    return this.own("snapshots").lookAhead(() =>
-      explore((frames) => {
-        while (views.length <= frames && !failed) {
-          const event = machine.runFrame();
-          failed = event !== undefined && isFault(model, event);
-          views.push(DisplayView.of(model, machine, this.frame + views.length));
-        }
-        return views[frames];
-      }),
-    );
+  /** Another emulator cannot go back, so it has none. */
+  private get future(): Future | undefined {
+    return this.emulator.lacks ? undefined : new Future(this.model, this.own("snapshots"), this.frame);
   }
 
   /** Whether the screen holds just what a step has run the CPU to draw, so that what comes later is beside the point. */
@@ -489,7 +461,7 @@ export class LiveDriver extends Driver {
 
   private comingRows(frames: number): Reading["rows"][] {
     if (this.showsChosenMoment) return [];
-    const views = this.lookAhead((viewAfter) =>
+    const views = this.future?.screens(this.view(), (viewAfter) =>
       Array.from({ length: frames * (this.model.screen.slowness ?? 1) }, (_, at) => viewAfter(at + 1)),
     );
     return (views ?? []).flatMap((view) => (view ? [this.reading(view).rows] : []));
@@ -497,27 +469,7 @@ export class LiveDriver extends Driver {
 
   /** When something reappears, if it does. */
   private frameOf({ frames, isIn }: NonNullable<ScreenWait["reappearance"]>): number | undefined {
-    const { model, machine } = this;
-    if (this.emulator.lacks || this.showsChosenMoment) return undefined;
-    return this.own("snapshots").lookAhead(() => {
-      const reappears = forNewDisplays((view) => isIn(this.reading(view)));
-      for (let frame = this.frame + 1; frame <= this.frame + frames; frame++) {
-        machine.runFrame();
-        if (reappears(DisplayView.of(model, machine, frame))) return frame;
-      }
-      return undefined;
-    });
-  }
-
-  /** The screen once an ending has had the time to appear, were no key down. */
-  private screenAfterEnding(): View | undefined {
-    const { model, machine } = this;
-    if (this.emulator.lacks) return undefined;
-    return this.own("snapshots").lookAhead(() => {
-      machine.holdKeys([]);
-      for (let frame = 0; frame < model.endings.frames; frame++) machine.runFrame();
-      return DisplayView.of(model, machine, this.frame);
-    });
+    return this.showsChosenMoment ? undefined : this.future?.frameThat((view) => isIn(this.reading(view)), frames);
   }
 
   private runFrame(): void {
@@ -536,7 +488,7 @@ export class LiveDriver extends Driver {
     this.frame++;
     this.options.onFrame?.(this.frame);
     if (!event) return;
-    this.state = { ...this.state, lastScreen: event.kind === "report" ? this.screenAfterEnding() : undefined };
+    this.state = { ...this.state, lastScreen: event.kind === "report" ? this.future?.screenAfterEnding() : undefined };
     this.noteEvent({ frame: this.frame, ...event });
   }
 

@@ -114,9 +114,9 @@ describe("what the ROM prints once a program has ended is not the program's", ()
     ["a.bas", "0 OK"],
     ["a.b81", "0/20"],
   ])("the report of %s", (name, report) => {
-    const after = (screen) => outcomeOf(name, "20 PRINT 30", `report: 0, screen: { ${screen}, within: 5 }`);
+    const onceEnded = (screen) => outcomeOf(name, "20 PRINT 30", `report: 0, screen: { ${screen}, within: 5 }`);
     for (const screen of ["shows: 20", `shows: ${report}`, "shows: 20, row: 23"])
-      expect(after(screen)).toContain("did not show");
-    expect(after("shows: 30")).toBe("passed");
+      expect(onceEnded(screen)).toContain("did not show");
+    expect(onceEnded("shows: 30")).toBe("passed");
   });
 });

@@ -1,0 +1,72 @@
+/** What a machine would do in the frames to come. Each answer is found by running it and going back, so no time passes. */
+
+import type { Machine, Model } from "../../machines/machine.ts";
+import { isFault } from "./events.ts";
+import { DisplayView, forNewDisplays } from "./view.ts";
+
+/** A program that leaves a key in the system's queue for longer may be reading the keyboard in another way. */
+const MOST_FRAMES_IN_QUEUE = 250;
+
+export class Future {
+  /** `frame` is where the machine stands. */
+  constructor(
+    private readonly model: Model,
+    private readonly machine: Machine,
+    private readonly frame: number,
+  ) {}
+
+  /** Lends `explore` the screen of any number of frames after `now`, which is nothing once the program has failed. */
+  screens<Result>(
+    now: DisplayView,
+    explore: (viewAfter: (frames: number) => DisplayView | undefined) => Result,
+  ): Result {
+    const { model, machine } = this;
+    const views = [now];
+    let failed = false;
+    return machine.lookAhead(() =>
+      explore((frames) => {
+        while (views.length <= frames && !failed) {
+          const event = machine.runFrame();
+          failed = event !== undefined && isFault(model, event);
+          views.push(DisplayView.of(model, machine, this.frame + views.length));
+        }
+        return views[frames];
+      }),
+    );
+  }
+
+  /** The first of the next `frames` whose screen passes `test`, if any does. */
+  frameThat(test: (view: DisplayView) => boolean, frames: number): number | undefined {
+    const { model, machine } = this;
+    const passes = forNewDisplays(test);
+    return machine.lookAhead(() => {
+      for (let frame = this.frame + 1; frame <= this.frame + frames; frame++) {
+        machine.runFrame();
+        if (passes(DisplayView.of(model, machine, frame))) return frame;
+      }
+      return undefined;
+    });
+  }
+
+  /** The screen once an ending has had the time to appear, were no key down. */
+  screenAfterEnding(): DisplayView {
+    const { model, machine } = this;
+    return machine.lookAhead(() => {
+      machine.holdKeys([]);
+      for (let frame = 0; frame < model.endings.frames; frame++) machine.runFrame();
+      return DisplayView.of(model, machine, this.frame);
+    });
+  }
+
+  /** Rule 2. The frames until the program has taken its keys from the system's queue and had a gap to act, if it soon will. */
+  framesToTakeKeys(): number {
+    const { model, machine } = this;
+    const queue = model.keyReads?.queue;
+    if (!queue?.holdsKey(machine)) return 0;
+    return machine.lookAhead(() => {
+      for (let frame = 1; frame <= MOST_FRAMES_IN_QUEUE && !machine.runFrame(); frame++)
+        if (!queue.holdsKey(machine)) return frame + model.keyboard.gap;
+      return 0;
+    });
+  }
+}
