@@ -23,8 +23,10 @@ const FILES = {
   "cases.test.ts": example("library.md", "ts", "registerCases("),
   "types.ts": `import { type CaseResult, start, testCases } from "peekproof";
 export const results: CaseResult[] = await testCases("own");
-// @ts-expect-error A time is a number.
-(await start("counter.bas")).wait("5");
+// @ts-expect-error A time is a number of frames, or text such as "2s".
+(await start("counter.bas")).wait({ frames: 5 });
+// @ts-expect-error A press has no such option.
+(await start("counter.bas")).press("A", { holds: 5 });
 `,
 };
 
