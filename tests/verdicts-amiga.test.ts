@@ -52,6 +52,12 @@ describe("rule 2", () => {
     expect(outcomeOf(game, `screen: READY, ${step}, expect: vars.n == 1`, "lookahead: 0")).toBe("passed");
   });
 
+  test("a key that stays in a window's queue has not been read, which can catch a control", () => {
+    const game = inWindow('Print "READY"', "Repeat", "VWait", "k$=Inkey$", "Forever");
+    const control = "controls: { deaf: { edit: { from: k$=Inkey$, to: n=1 }, fails: { timeout: true } } }";
+    expect(outcomesOf(game, "screen: READY, press: A", `lookahead: 0\n${control}`)).toEqual(["passed", "caught"]);
+  });
+
   test("a program that has taken the machine over and reads no key fails a press", () => {
     const deaf = assembly(TAKE_OVER, "l addq.w #1,n", " bra.s l", "n dc.w 0");
     expect(outcomeOf(deaf, "wait: 5, press: A, expect: peek(0) != 1")).toMatch(/did not read A.*\nRule 2/);

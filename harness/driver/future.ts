@@ -4,9 +4,6 @@ import type { Machine, Model } from "../../machines/machine.ts";
 import { isFault } from "./events.ts";
 import { DisplayView, forNewDisplays } from "./view.ts";
 
-/** A program that leaves a key in the system's queue for longer may be reading the keyboard in another way. */
-const MOST_FRAMES_IN_QUEUE = 250;
-
 export class Future {
   /** `frame` is where the machine stands. */
   constructor(
@@ -58,15 +55,20 @@ export class Future {
     });
   }
 
-  /** Rule 2. The frames until the program has taken its keys from the system's queue and had a gap to act, if it soon will. */
-  framesToTakeKeys(): number {
+  /**
+   * Rule 2. The frames until the program has taken its keys from the system's queue and had a gap to act, or 0 if it ends first.
+   * Gives nothing if the keys are still there after `within`.
+   */
+  framesToTakeKeys(within: number): number | undefined {
     const { model, machine } = this;
     const queue = model.keyReads?.queue;
     if (!queue?.holdsKey(machine)) return 0;
     return machine.lookAhead(() => {
-      for (let frame = 1; frame <= MOST_FRAMES_IN_QUEUE && !machine.runFrame(); frame++)
+      for (let frame = 1; frame <= within; frame++) {
+        if (machine.runFrame()) return 0;
         if (!queue.holdsKey(machine)) return frame + model.keyboard.gap;
-      return 0;
+      }
+      return undefined;
     });
   }
 }

@@ -19,8 +19,7 @@ export interface Keys extends ReadWatcher {
   putDown(): void;
   /** Lets go inside a frame. `release` must follow when the frame has ended. */
   lift(): void;
-  /** `read` is the frame in which the key was first read. */
-  release(read: number): void;
+  release(): void;
   readonly leadFrames?: number;
   /** Whether the system will keep the keys for the program, so that a read that is far off need not be sought. */
   readonly areQueued?: boolean;
@@ -61,6 +60,8 @@ export interface Pressed {
   /** The frames for which it was down, and whether more than one pass of a loop read it in those. */
   readonly held?: number;
   readonly seenAgain?: boolean;
+  /** How many places read it. */
+  readonly sites?: number;
 }
 
 /** A key that is never read is left down. */
@@ -116,13 +117,13 @@ export function pressUntilRead(keys: Keys, times: PressTimes, lastReleaseUnseen:
   });
   if (read === undefined) return {};
 
-  keys.release(read);
+  keys.release();
   const released = keys.frame();
   // Waiting for longer than one pass could skip what the key has brought about.
   const patience = times.awaitsRelease ? Math.max(gap, 2 * pass.period) : 0;
   const isWhole = awaitPass(keys, patience, new Set(reads.keys()));
   while (keys.frame() < released + gap) keys.runFrame();
-  return { read, releaseUnseen: times.awaitsRelease && !isWhole, held: released - down, seenAgain };
+  return { read, releaseUnseen: times.awaitsRelease && !isWhole, held: released - down, seenAgain, sites: reads.size };
 }
 
 /** What a later check's failure should say of a press that took `frames`, if that may be its cause. */

@@ -72,6 +72,9 @@ export interface DriverSnapshot {
   readonly atChosenMoment: boolean;
 }
 
+/** How long `type` waits for the program to take what the system has queued. */
+const MOST_FRAMES_IN_QUEUE = 250;
+
 export class LiveDriver extends Driver {
   private readonly machine: BasicMachine;
   private readonly locator: Locator;
@@ -141,10 +144,11 @@ export class LiveDriver extends Driver {
     const machine = this.own("keyReads");
     const { keysDown, releaseUnseen = false } = this.state;
     const [stateAtStart, from] = [this.programState, this.frame];
+    const areQueued = queue?.takes(machine, keys);
     const pressed = pressUntilRead(
       {
         leadFrames,
-        areQueued: queue?.takes(machine, keys),
+        areQueued,
         frame: () => this.frame,
         runFrame: () => {
           this.runFrame();
@@ -161,15 +165,19 @@ export class LiveDriver extends Driver {
         },
         putDown: () => this.strike([...keysDown, ...keys]),
         lift: () => this.setSwitches(keysDown),
-        release: (read) => {
-          this.noteRead(read);
-          this.holdKeys(keysDown);
-        },
+        release: () => this.holdKeys(keysDown),
       },
       times,
       releaseUnseen,
     );
-    if (pressed.read !== undefined && times.awaitsRelease) this.awaitQueue();
+    if (pressed.read === undefined) return undefined;
+    // Where only the system has read the key, it is not read until the program takes it from there.
+    const isSystemsAlone = areQueued && pressed.sites === 1;
+    if (times.awaitsRelease && !this.awaitQueue(from + times.within) && isSystemsAlone) {
+      this.passTo(from + times.within);
+      return undefined;
+    }
+    this.noteRead(pressed.read);
     this.state = {
       ...this.state,
       releaseUnseen: pressed.releaseUnseen,
@@ -200,7 +208,7 @@ export class LiveDriver extends Driver {
     }
     if (read !== undefined) {
       this.noteRead(read);
-      this.awaitQueue();
+      this.awaitQueue(this.frame + MOST_FRAMES_IN_QUEUE);
     }
     return { unread: keyReads !== undefined && read === undefined };
   }
@@ -440,8 +448,11 @@ export class LiveDriver extends Driver {
     return summary;
   }
 
-  private awaitQueue(): void {
-    if (!this.ending) this.awaitEvent(this.frame + (this.future?.framesToTakeKeys() ?? 0));
+  /** Runs until the program has taken its keys from the system's queue, if it will by `limit`. Tells whether it will. */
+  private awaitQueue(limit: number): boolean {
+    const frames = this.ending ? 0 : this.future?.framesToTakeKeys(limit - this.frame);
+    if (frames) this.awaitEvent(this.frame + frames);
+    return frames !== undefined;
   }
 
   /** The machine, for something that only our own can do. */

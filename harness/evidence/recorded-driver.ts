@@ -115,7 +115,12 @@ export class RecordedDriver extends Driver {
     this.passTo(down?.frame ?? to);
     this.strike([...keysDown, ...keys]);
     this.passTo(up?.frame ?? to);
-    if (read === undefined) return undefined;
+    if (read === undefined) {
+      // A key that only the system read has gone up again.
+      if (up) this.holdKeys(keysDown);
+      this.passTo(to);
+      return undefined;
+    }
     if (!down || !up || read <= down.frame || read > up.frame || up.frame < down.frame + hold)
       this.reject(`cannot have had its key read at frame ${read}`);
     this.noteRead(read);
