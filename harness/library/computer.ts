@@ -21,6 +21,7 @@ import { type History, type Planner, requirePlace } from "../judge/planner.ts";
 import type { Traits } from "../judge/script.ts";
 import { DEFAULT_WITHIN } from "../judge/script.ts";
 import { checkWords } from "../steps/screen.ts";
+import type { WrittenStep } from "../steps/written.ts";
 import { definitions, planWritten, stepSchema } from "../steps/written.ts";
 import { asWritten, frameCount, known, optionsOf, requireText, requireWhole } from "./arguments.ts";
 import type { StepInput, StepMethods, StepOptions } from "./step-types.ts";
@@ -56,6 +57,17 @@ interface Saved {
 }
 
 const copyOf = (learnt: Learnt): Learnt => ({ ...learnt, inputs: [...learnt.inputs] });
+
+/** A loop gives the same step again and again, and checking it against the schema can take longer than its frame. */
+let last: { readonly text: string; readonly step: WrittenStep } | undefined;
+
+function parsed(input: StepInput): WrittenStep {
+  const written = asWritten(input);
+  const text = JSON.stringify(written);
+  if (text !== last?.text)
+    last = { text, step: parseAt(stepSchema, written, ["a step"], (_, message) => new InputError(message)) };
+  return last.step;
+}
 
 /** What a computer has beside one method for each step, or in place of one. */
 export class ComputerCore {
@@ -99,8 +111,7 @@ export class ComputerCore {
     const { history } = planner;
     try {
       const steps = list.map((input) => {
-        const written = parseAt(stepSchema, asWritten(input), ["a step"], (_, message) => new InputError(message));
-        const step = planWritten(written, planner);
+        const step = planWritten(parsed(input), planner);
         locatedAt(`${step.kind}()`, () => step.checkProgram(driver.program));
         if (step.kind === "screenshot" && !step.action.oracle && !step.action.reference)
           throw new InputError("the library retains no picture, so a screenshot step needs an oracle or a reference.");

@@ -17,7 +17,7 @@ export const bench: Bench = async () => {
   for (const [machine, [name, content]] of Object.entries(PROGRAMS)) {
     table[machine] = {};
     for (const frames of FRAMES) {
-      const yaml = `machine: ${machine}\nprogram: ${name}\noracle: o.ts\nsteps: [{ always: { that: peek(0) < 256, for: ${frames} } }]`;
+      const yaml = `machine: ${machine}\nprogram: ${name}\noracle: o.ts\nsteps: [{ always: { that: peek(0) != 1, for: ${frames} } }]`;
       // Naming an oracle is what brings the worker.
       const files = { [name]: content, "o.ts": "", "a.case.yaml": yaml };
       const { megabytes } = await inProject(files, (folder) => usageOf([PEEKPROOF, "test"], folder));
