@@ -1,7 +1,8 @@
+import { spawnSync } from "node:child_process";
 import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
-import { COUNTER, OBSERVER, projectWith, REPOSITORY } from "./support/project.ts";
+import { COUNTER, OBSERVER, Project, projectWith, REPOSITORY } from "./support/project.ts";
 
 const spaced = (path) => join(REPOSITORY, path).replaceAll(" ", "\\ ");
 const EXAMPLE = spaced("dist/scripts/example-emulator.js");
@@ -68,6 +69,12 @@ test("another emulator is held to our pictures, and its evidence sits beside our
 
   cpSync(project.path("evidence/a.case/base"), project.path(join(theirs, "..")), { recursive: true });
   expect((await there("verify")).stdout).toContain("rejected");
+});
+
+test.skipIf(spawnSync("which", ["fs-uae"]).status !== 0)("a run too long for FS-UAE is skipped at once", async () => {
+  const yaml = "{ program: a.s, steps: [wait: 60001, expect: peek(0) != 1] }";
+  const project = new Project({ "a.s": "l bra.s l", "a.case.yaml": yaml });
+  expect((await project.command(["test", "--emulator", "fs-uae"])).stdout).toContain("only 60000 frames");
 });
 
 describe.skipIf(process.platform !== "linux")("an emulator", () => {

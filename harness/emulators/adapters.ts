@@ -7,7 +7,7 @@ import { pipeline } from "node:stream/promises";
 import { parseCommandString } from "execa";
 import { InputError } from "../../machines/machine.ts";
 import { EmulatorClient } from "./client.ts";
-import { FS_UAE_MACHINES, FsUaeConnection } from "./fs-uae-connection.ts";
+import { FS_UAE_FRAMES, FS_UAE_MACHINES, FsUaeConnection } from "./fs-uae-connection.ts";
 import { MAME_SYSTEMS, Mame } from "./mame.ts";
 import { searchPath } from "./process.ts";
 import type { Connection, Hardware } from "./protocol.ts";
@@ -17,6 +17,8 @@ export interface Adapter {
   readonly name: string;
   /** Those that it has, where that is known without starting it. */
   readonly machines?: readonly string[];
+  /** Set if it cannot be driven for longer. */
+  readonly mostFrames?: number;
   /** The file that is the emulator. Throws an InputError, which says what to install, if there is none. */
   binary(): string;
   start(hardware: Hardware, timeLimitSeconds: number): Connection;
@@ -62,6 +64,7 @@ const PACKAGED: readonly Adapter[] = [
   {
     name: "fs-uae",
     machines: FS_UAE_MACHINES,
+    mostFrames: FS_UAE_FRAMES,
     binary() {
       const found = installed("fs-uae");
       if (onPath("setpriv")) return found;

@@ -11,6 +11,7 @@ import { EmulatorFailure, Unsupported } from "../../machines/remote.ts";
 export interface EmulatorChoice {
   readonly name: string;
   readonly machines?: readonly string[];
+  readonly mostFrames?: number;
   /** Where the main thread listens. */
   readonly channel: string;
 }

@@ -81,6 +81,9 @@ class ExternalRun implements ExternalEmulator {
     const { name: machine, configuration, remote } = plan.model;
     const noSuchMachine = new Unsupported(`${adapter} is not driven as ${machine}`);
     if (!remote || this.choice.machines?.includes(machine) === false) throw noSuchMachine;
+    const { mostFrames = Number.POSITIVE_INFINITY } = this.choice;
+    if (plan.steps.reduce((frames, { traits }) => frames + (traits.leastFrames ?? 0), 0) > mostFrames)
+      throw new Unsupported(`${adapter} is driven for only ${mostFrames} frames from power-on`);
     const needed = abilitiesNeeded(plan, remote, adapter);
     if (program.bootFrames && (plan.fails?.report || plan.steps.some(({ traits }) => traits.expects)))
       throw new Unsupported(`${adapter} cannot be used to see how a disk's program ends`);

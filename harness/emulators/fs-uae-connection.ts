@@ -7,7 +7,7 @@ import { type Connection, type Greeting, type Load, PROTOCOL } from "./protocol.
 export const FS_UAE_MACHINES = ["amiga-500"];
 
 /** Twenty minutes. The recording that stops it in each frame is made beforehand. */
-const MOST_FRAMES = 60_000;
+export const FS_UAE_FRAMES = 60_000;
 const KIB = 1024;
 /** Where it draws a window whose DIWSTRT is $2C81. */
 const PAPER = { pal: { left: 74, top: 36 }, ntsc: { left: 74, top: 46 } };
@@ -34,7 +34,7 @@ export class FsUaeConnection implements Connection {
     this.paper = ntsc ? PAPER.ntsc : PAPER.pal;
     this.amiga = new FsUae(
       { rom: firmware, disk: disk!, furtherDisks, drives: Number(drives), ntsc, ...memory },
-      { frames: MOST_FRAMES, pictures: true, timeLimitSeconds: this.timeLimitSeconds },
+      { frames: FS_UAE_FRAMES, pictures: true, timeLimitSeconds: this.timeLimitSeconds },
     );
     await this.amiga.runTo(0);
   }

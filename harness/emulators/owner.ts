@@ -37,7 +37,8 @@ export class EmulatorOwner {
   ) {
     this.adapter = adapterFor(text);
     if (needed) this.adapter.binary();
-    this.choice = { name: this.adapter.name, machines: this.adapter.machines, channel: randomUUID() };
+    const { machines, mostFrames } = this.adapter;
+    this.choice = { name: this.adapter.name, machines, mostFrames, channel: randomUUID() };
     this.stopAnswering = answerCalls(this.choice.channel, (call: Call) => this.answer(call));
   }
 
