@@ -1,7 +1,7 @@
-import { spawnSync } from "node:child_process";
 import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
+import { isInstalled } from "./support/emulators.ts";
 import { COUNTER, OBSERVER, Project, projectWith, REPOSITORY } from "./support/project.ts";
 
 const spaced = (path) => join(REPOSITORY, path).replaceAll(" ", "\\ ");
@@ -71,7 +71,7 @@ test("another emulator is held to our pictures, and its evidence sits beside our
   expect((await there("verify")).stdout).toContain("rejected");
 });
 
-test.skipIf(spawnSync("which", ["fs-uae"]).status !== 0)("a run too long for FS-UAE is skipped at once", async () => {
+test.skipIf(!isInstalled("fs-uae"))("a run too long for FS-UAE is skipped at once", async () => {
   const yaml = "{ program: a.s, steps: [wait: 60001, expect: peek(0) != 1] }";
   const project = new Project({ "a.s": "l bra.s l", "a.case.yaml": yaml });
   expect((await project.command(["test", "--emulator", "fs-uae"])).stdout).toContain("only 60000 frames");

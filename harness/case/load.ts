@@ -1,6 +1,7 @@
 /** Reads a case file into the plans for its runs. */
 
 import { basename, dirname, resolve } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import type { Model } from "../../machines/machine.ts";
 import { readText } from "../base/files.ts";
 import { LIMITS } from "../base/limits.ts";
@@ -20,8 +21,6 @@ import { stepsOf } from "./steps.ts";
 import { YamlFile } from "./yaml.ts";
 
 type Overrides = Pick<WrittenCase, "machine" | "firmware" | "load" | "params"> & WrittenChange;
-
-import { isDeepStrictEqual } from "node:util";
 
 /** All that a variant can change beside the program. */
 const conditionsOf = ({ model, params, firmwarePaths }: Plan): unknown => [

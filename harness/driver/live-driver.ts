@@ -1,4 +1,4 @@
-/** The driver of a running machine. Nothing else in the harness runs a machine's frames. */
+/** The driver of a running machine. Nothing else in the harness lets a machine's time pass. */
 
 import type {
   BasicMachine,
@@ -140,7 +140,7 @@ export class LiveDriver extends Driver {
   }
 
   pressUntilRead(keys: readonly string[], times: PressTimes): number | undefined {
-    const { watch, leadFrames, queue } = abilityOf(this.model, "keyReads");
+    const { leadFrames, queue } = abilityOf(this.model, "keyReads");
     const machine = this.own("keyReads");
     const { keysDown, releaseUnseen = false } = this.state;
     const [stateAtStart, from] = [this.programState, this.frame];
@@ -155,14 +155,7 @@ export class LiveDriver extends Driver {
           return this.programState === stateAtStart;
         },
         lookAhead: (explore) => machine.lookAhead(() => explore(() => !machine.runFrame())),
-        watching(listener, work) {
-          const endWatch = watch(machine, keys, listener);
-          try {
-            work();
-          } finally {
-            endWatch();
-          }
-        },
+        watching: (listener, work) => this.watchingKeys(keys, listener, work),
         putDown: () => this.strike([...keysDown, ...keys]),
         lift: () => this.setSwitches(keysDown),
         release: () => this.holdKeys(keysDown),
@@ -198,13 +191,9 @@ export class LiveDriver extends Driver {
     for (const keys of this.machine.type(text)) {
       this.strike([...held, ...keys]);
       if (keys.length > 0) watched = keys;
-      const isWatching = read === undefined && watched.length > 0;
-      const endWatch = isWatching ? keyReads?.watch(this.own("keyReads"), watched, noteRead) : undefined;
-      try {
-        this.runFrame();
-      } finally {
-        endWatch?.();
-      }
+      if (keyReads && read === undefined && watched.length > 0)
+        this.watchingKeys(watched, noteRead, () => this.runFrame());
+      else this.runFrame();
     }
     if (read !== undefined) {
       this.noteRead(read);
@@ -446,6 +435,16 @@ export class LiveDriver extends Driver {
     const summary = work(() => this.restore(snapshot!));
     this.observations = observations;
     return summary;
+  }
+
+  /** Does `work`, and tells `listener` of each read of the keys meanwhile. */
+  private watchingKeys(keys: readonly string[], listener: (site: string) => void, work: () => void): void {
+    const endWatch = abilityOf(this.model, "keyReads").watch(this.own("keyReads"), keys, listener);
+    try {
+      work();
+    } finally {
+      endWatch();
+    }
   }
 
   /** Runs until the program has taken its keys from the system's queue, if it will by `limit`. Tells whether it will. */
