@@ -1,8 +1,11 @@
 /** Switches on, types LOAD "" and starts the program. */
 
 import { InputError } from "../machine.ts";
+import { LINE_HEADER_BYTES } from "../sinclair/basic/stored-lines.ts";
 import type { TapeBlock } from "../spectrum/media/signal.ts";
 import { wordBytes } from "../words.ts";
+import { NEWLINE } from "./basic/characters.ts";
+import { tokenFor } from "./basic/keywords.ts";
 import { Board, type Fittings } from "./board.ts";
 import type { SavedProgram } from "./media.ts";
 import { Routine, System, type SystemSnapshot } from "./system.ts";
@@ -81,6 +84,16 @@ function loadFromPulses(system: System): void {
   );
 }
 
+/** RUN clears the variables that were saved with a program. One that does so after its own SAVE may count on that. */
+function startingCommand(system: System): string {
+  const lines = system.storedLines().map(({ bytes }) => bytes.subarray(LINE_HEADER_BYTES));
+  const runsAfterSaving = lines.some(
+    ([keyword, next], at) => keyword === tokenFor("RUN") && next === NEWLINE && lines[at - 1]?.[0] === tokenFor("SAVE"),
+  );
+  const hasVariables = system.variableArea().length > 1;
+  return runsAfterSaving && hasVariables ? "RUN" : "GOTO 0";
+}
+
 export function loadAndStart(system: System, tape: Tape): void {
   const { board } = system;
   system.tape.programs = "programs" in tape ? tape.programs : [];
@@ -92,8 +105,7 @@ export function loadAndStart(system: System, tape: Tape): void {
   // Some machine code takes over through the display file, and never comes to a line. It has started within a frame.
   if (autostarts || system.storedLines().length === 0) system.runFrameTo([Routine.nextLine, Routine.report]);
   else {
-    // RUN would clear the variables that were saved with the program.
-    if (!command(system, "GOTO 0", EXPANDING_FRAMES)) {
+    if (!command(system, startingCommand(system), EXPANDING_FRAMES)) {
       throw new InputError(
         "the program loaded, but the editor did not come back to start it. The file may be damaged.",
       );

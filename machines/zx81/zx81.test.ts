@@ -209,6 +209,14 @@ describe("saved programs", () => {
     },
   );
 
+  test.each([
+    ["RUN", "2/10"],
+    ["GOTO 10", "9/20"],
+  ])("one that does not start itself, and has %s after its own SAVE, ends with %s", (line, report) => {
+    const user = atEditor().type(`10 PRINT A\n20 STOP\n30 SAVE "X"\n40 ${line}\nLET A=42\nSAVE "X"\n`);
+    expect(reportsOf(loading("x.p", savedByRom(user)).wait(40))).toEqual([report]);
+  });
+
   test("padding after the program is ignored", () => {
     expect(loading("x.p", Uint8Array.from([...saved('10 PRINT "A"'), ...Array(99).fill(0xe5)])).wait(9).text[0]).toBe(
       "A",
