@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { bareBoard, rom, timed, ulaChecksum } from "../../tests/support/spectrum.ts";
+import { bareBoard, rom, savedBytes, timed, ulaChecksum } from "../../tests/support/spectrum.ts";
 import { fastPaths } from "../fast-paths.ts";
 import { Board } from "./board.ts";
 import { spectrumTranslators } from "./core.ts";
@@ -188,7 +188,7 @@ describe("on random code", () => {
   };
   const stateAfter = (board, frames) => {
     for (let frame = 0; frame < frames; frame++) board.runFrame();
-    return Buffer.from(board.save().state);
+    return savedBytes(board);
   };
 
   test("skipping through HALT ends in the same state and on the same T-state", () => {
@@ -254,7 +254,7 @@ describe("on random code", () => {
           reads += stops.off.filter((each) => /^20\d{3},/.test(each)).length;
           translated += eager.z80.translations.installed.size > 0;
           expect(stops.eager).toEqual(stops.off);
-          return Buffer.from(plain.save().state).equals(eager.save().state);
+          return savedBytes(plain).equals(savedBytes(eager));
         },
       );
       const numRuns = 40 * Number(process.env.PROPERTY_SCALE ?? 1);

@@ -30,6 +30,7 @@ export const ADDRESS_SPACE = 0x10000;
 
 export interface BoardSnapshot {
   readonly state: Uint8Array;
+  readonly changes: Uint8Array;
   readonly tape: readonly TapeBlock[];
   readonly event: GuestEvent | undefined;
   readonly interrupted: boolean;
@@ -183,11 +184,13 @@ export class Board {
   save(state: Uint8Array = new Uint8Array(this.state.length)): BoardSnapshot {
     state.set(this.state);
     const { event, interrupted, stopped } = this;
-    return { state, tape: this.tape.blocks, event, interrupted, stopped, snow: [...this.ula.snow] };
+    const { loggedChanges: changes, snow } = this.ula;
+    return { state, changes, tape: this.tape.blocks, event, interrupted, stopped, snow: [...snow] };
   }
 
-  restore({ state, tape, event, interrupted, stopped = false, snow = [] }: BoardSnapshot): void {
+  restore({ state, changes, tape, event, interrupted, stopped = false, snow = [] }: BoardSnapshot): void {
     this.state.set(state);
+    this.ula.loggedChanges = changes;
     this.z80.watcher.markAgain();
     this.tape.blocks = tape;
     this.event = event;

@@ -35,12 +35,6 @@ export const SLOT_DISPLACEMENT = reserve(SLOTS);
 /** Display memory and the border, as the frame began. */
 export const FRAME_START_DISPLAY = reserve(DISPLAY_BYTES + 1);
 
-/** The frame's writes to display memory: a 32-bit T-state, a 16-bit address and a byte each. PUSH makes 12,894 at most. */
-export const CHANGE_BYTES = 8;
-export const ChangeField = { tstate: 0, address: 4, data: 6 } as const;
-export const CHANGES_LENGTH = reserve(4);
-export const CHANGES = reserve(13_000 * CHANGE_BYTES);
-
 export const STATE_END_48K = reserve(0);
 
 export const FRAME_START_SECOND_SCREEN = reserve(DISPLAY_BYTES);
@@ -48,6 +42,15 @@ export const FRAME_START_SECOND_SCREEN = reserve(DISPLAY_BYTES);
 export const BANKS = reserve(RAM_BANKS * BANK_BYTES);
 
 export const STATE_END_128K = reserve(0);
+
+/**
+ * The frame's writes to display memory: a 32-bit T-state, a 16-bit address and a byte each. PUSH makes 12,894 at most.
+ * Most frames have few, so a snapshot copies only those.
+ */
+export const CHANGE_BYTES = 8;
+export const ChangeField = { tstate: 0, address: 4, data: 6 } as const;
+export const CHANGES_LENGTH = reserve(4);
+export const CHANGES = reserve(13_000 * CHANGE_BYTES);
 
 /** The delay at each T-state. The last instruction of a frame runs past its end. */
 export const CONTENTION_TABLE_BYTES = TIMING_128K.tstatesPerFrame + 512;

@@ -58,7 +58,7 @@ export function awaitingTape(hardware: Hardware, rom: Uint8Array, cache?: Snapsh
   };
   const state = waitingForTape.get(rom) ?? cache?.remember(["spectrum awaiting a tape", rom], make) ?? make();
   waitingForTape.set(rom, state);
-  board.restore({ state, tape: [], event: undefined, interrupted: false });
+  board.restore({ state, changes: new Uint8Array(), tape: [], event: undefined, interrupted: false });
   watchForEvents(board);
   return board;
 }
@@ -164,12 +164,12 @@ export function loadTapeOnce(
 ): void {
   const kept = cache.remember(["spectrum with its tape loaded", ...key], () => {
     loadTape(board, blocks, held);
-    const { state, event, interrupted } = board.save();
-    return Buffer.concat([state, Buffer.from(JSON.stringify({ event, interrupted }))]);
+    const { state, changes, event, interrupted } = board.save();
+    return Buffer.concat([state, Buffer.from(JSON.stringify({ changes: [...changes], event, interrupted }))]);
   });
   const { stateBytes } = board.hardware;
   const rest = JSON.parse(new TextDecoder().decode(kept.subarray(stateBytes)));
-  board.restore({ ...rest, state: kept.subarray(0, stateBytes), tape: blocks });
+  board.restore({ ...rest, state: kept.subarray(0, stateBytes), changes: Uint8Array.from(rest.changes), tape: blocks });
 }
 
 /** A program can also take over from LOAD "" by loading over its stack, and then no line of it ever runs. */

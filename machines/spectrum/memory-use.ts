@@ -7,7 +7,8 @@ import { SystemVariable } from "./system.ts";
 /** After the system variables. */
 const FIRST_PROGRAM_BYTE = 23734;
 
-const restOf = (snapshot: SpectrumSnapshot): string => JSON.stringify({ ...snapshot, state: null, tape: null });
+const restOf = (snapshot: SpectrumSnapshot): string =>
+  JSON.stringify({ ...snapshot, state: null, changes: null, tape: null });
 
 let spare: SpectrumSnapshot | undefined;
 
@@ -24,6 +25,7 @@ function differences(machine: Spectrum, snapshot: SpectrumSnapshot): number[] | 
     start < FIRST_PROGRAM_BYTE ||
     !isSame(0, start) ||
     !isSame(end) ||
+    Buffer.compare(spare.changes, snapshot.changes) !== 0 ||
     restOf(spare) !== restOf(snapshot) ||
     spare.tape !== snapshot.tape
   )

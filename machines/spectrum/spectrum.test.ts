@@ -2,7 +2,7 @@
 
 import { existsSync, readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { build, rom, User } from "../../tests/support/spectrum.ts";
+import { build, rom, savedBytes, User } from "../../tests/support/spectrum.ts";
 import { codeFile, tap } from "../../tests/support/spectrum-media.ts";
 import { programTap } from "./media/tap.ts";
 import { spectrum48k } from "./model.ts";
@@ -252,6 +252,6 @@ describe("variables", () => {
       last = n;
       watched.wait(1);
     }
-    expect(Buffer.compare(watched.machine.save().state, alone.machine.save().state)).toBe(0);
+    expect(savedBytes(watched.machine).compare(savedBytes(alone.machine))).toBe(0);
   });
 });

@@ -61,7 +61,7 @@ export interface UlaWiring {
 
 export class Ula {
   readonly keyRows: Uint8Array;
-  /** This frame's. It is kept out of linear memory, which every snapshot copies whole. */
+  /** This frame's. It is kept out of linear memory, so that it costs a snapshot nothing when there is none. */
   snow: SpoiltFetch[] = [];
   private readonly memory: DataView;
   private readonly linear: Uint8Array;
@@ -180,6 +180,16 @@ export class Ula {
     const offset = fetchedOffset(timing, tstate);
     if (offset === undefined) return IDLE_BUS;
     return this.linear[paging.addressOf(this.screenBank) + offset]!;
+  }
+
+  /** A copy of the log of this frame's writes. */
+  get loggedChanges(): Uint8Array {
+    return this.linear.slice(CHANGES, CHANGES + this.memory.getUint32(CHANGES_LENGTH, true));
+  }
+
+  set loggedChanges(bytes: Uint8Array) {
+    this.linear.set(bytes, CHANGES);
+    this.memory.setUint32(CHANGES_LENGTH, bytes.length, true);
   }
 
   /** The border and the choice of screen join the core's log of writes, as if they were bytes after display memory. */

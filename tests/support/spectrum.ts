@@ -48,3 +48,9 @@ export function ulaChecksum({ timing }, inFrame, pastFrame) {
     sum = (sum + (t < timing.tstatesPerFrame ? inFrame(t) : pastFrame) * (t + 1)) % 2 ** 32;
   return sum;
 }
+
+/** A board's or a machine's state, with the frame's writes to the display. */
+export function savedBytes(board) {
+  const { state, changes } = board.save();
+  return Buffer.concat([state, changes]);
+}

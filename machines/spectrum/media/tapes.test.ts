@@ -1,6 +1,6 @@
 import { deflateSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
-import { rom } from "../../../tests/support/spectrum.ts";
+import { rom, savedBytes } from "../../../tests/support/spectrum.ts";
 import {
   codeFile,
   csw,
@@ -233,7 +233,7 @@ describe("the tape", () => {
     };
     const program = instant48k.build([{ name: "a.tap", content: tap("10 STOP", 10) }]);
     const [plain, first, again] = [undefined, cache, cache].map((each) => instant48k.start(rom, program, each));
-    for (const machine of [first, again]) expect(Buffer.compare(machine.save().state, plain.save().state)).toBe(0);
+    for (const machine of [first, again]) expect(savedBytes(machine).compare(savedBytes(plain))).toBe(0);
     expect([again.runFrame(), again.runFrame(), kept.size]).toEqual([plain.runFrame(), plain.runFrame(), 1]);
     instant48k.fitted({ joystick: "kempston" }).start(rom, program, cache);
     expect(kept.size).toBe(2);
