@@ -51,9 +51,10 @@ import { codePointOf, timePasses } from "./passes.ts";
 import type { Probe } from "./probe.ts";
 import type { ClipRequest, Recorder, Recording } from "./recording.ts";
 import { referenceView } from "./reference.ts";
+import { awaitScreen } from "./screen-wait.ts";
 import { framesUntilStill } from "./still-picture.ts";
 import { ownRows } from "./system-text.ts";
-import { DisplayView, forNewDisplays, type View } from "./view.ts";
+import { DisplayView, type View } from "./view.ts";
 
 /** Where machines come from: our own cores with a ROM, or another emulator. */
 export interface Emulator {
@@ -409,38 +410,18 @@ export class LiveDriver extends Driver {
     return { view, rows: ownRows(this.model, view.rows(), known) };
   }
 
-  awaitScreen(
-    { accepts, printingFrames = 0, isUnsettled, reappearance, outlastsKey, refusesNew }: ScreenWait,
-    limit: number,
-  ): ScreenOutcome {
+  awaitScreen(wait: ScreenWait, limit: number): ScreenOutcome {
     const { lastKey } = this.state;
-    const atKey = lastKey && !this.showsChosenMoment ? this.reading(lastKey.view) : undefined;
-    if (refusesNew && atKey && !reappearance!.isIn(atKey)) {
-      const frame = reappearance!.isIn(this.reading()) ? this.frame : this.frameOf(reappearance!);
-      this.passTo(frame ?? 0);
-      if (frame !== undefined) return { ...this.reading(), isNew: true };
-    }
-    const mayBeStale = outlastsKey && atKey && !lastKey!.isWaitedOut && accepts(atKey);
-    const answer = mayBeStale ? this.screenAfterAnswer(lastKey!.keys, limit) : undefined;
-    const wasStale = answer !== undefined && !accepts(this.reading(answer));
-    if (wasStale) this.passTo(answer.frame);
-    for (;;) {
-      let before: Reading["rows"] | undefined;
-      let unsettled = false;
-      const isWanted = forNewDisplays((view) => {
-        const reading = this.reading(view);
-        const rows = { before, now: reading.rows };
-        before = reading.rows;
-        unsettled = false;
-        if (!accepts(reading)) return false;
-        unsettled = isUnsettled?.({ ...rows, later: this.comingRows(printingFrames) }) ?? false;
-        return !unsettled;
-      });
-      const found = this.poll(limit, () => isWanted(this.view()) || undefined);
-      const returnFrame = found && reappearance && this.frameOf(reappearance);
-      if (returnFrame === undefined) return { ...this.reading(), unsettled: unsettled || undefined, wasStale };
-      this.passTo(returnFrame);
-    }
+    return awaitScreen(
+      {
+        driver: this,
+        lastKey,
+        future: () => (this.atChosenMoment && this.model.debugger!.showsAtOnce ? undefined : this.future),
+        framesToAnswer: (keys) => (this.ending ? 0 : framesToAnswer(this.keyHost(), keys)),
+      },
+      wait,
+      limit,
+    );
   }
 
   awaitStill(framing: Framing): void {
@@ -546,30 +527,6 @@ export class LiveDriver extends Driver {
   /** Another emulator cannot go back, so it has none. */
   private get future(): Future | undefined {
     return this.emulator.lacks ? undefined : new Future(this.model, this.own("snapshots"), this.frame, this.glyphs);
-  }
-
-  /** Whether the screen holds just what a step has run the CPU to draw, so that what comes later is beside the point. */
-  private get showsChosenMoment(): boolean {
-    return this.atChosenMoment && this.model.debugger!.showsAtOnce;
-  }
-
-  /** The screen once the program has acted on these keys, or at `limit` if that is sooner. */
-  private screenAfterAnswer(keys: readonly string[], limit: number): DisplayView | undefined {
-    const frames = this.ending ? 0 : Math.min(framesToAnswer(this.keyHost(), keys), limit - this.frame);
-    return frames > 0 ? this.future!.screenAfter(frames) : undefined;
-  }
-
-  private comingRows(frames: number): Reading["rows"][] {
-    if (this.showsChosenMoment) return [];
-    const views = this.future?.screens(this.view(), (viewAfter) =>
-      Array.from({ length: frames * (this.model.screen.slowness ?? 1) }, (_, at) => viewAfter(at + 1)),
-    );
-    return (views ?? []).flatMap((view) => (view ? [this.reading(view).rows] : []));
-  }
-
-  /** When something reappears, if it does. */
-  private frameOf({ frames, isIn }: NonNullable<ScreenWait["reappearance"]>): number | undefined {
-    return this.showsChosenMoment ? undefined : this.future?.frameThat((view) => isIn(this.reading(view)), frames);
   }
 
   private runFrame(): void {

@@ -1,0 +1,69 @@
+/** Waits for a screen that is current and has settled, as rules 4 and 5 ask. */
+
+import type { Driver, DriverState, Reading, ScreenOutcome, ScreenWait } from "./driver.ts";
+import type { Future } from "./future.ts";
+import { type DisplayView, forNewDisplays, type View } from "./view.ts";
+
+export interface ScreenHost {
+  readonly driver: Pick<Driver, "frame" | "model" | "passTo"> & {
+    view(): DisplayView;
+    reading(view?: View): Reading;
+    poll<Answer>(limit: number, ask: () => Answer | undefined): Answer | undefined;
+  };
+  readonly lastKey: DriverState["lastKey"];
+  /** Absent on another emulator, and where the screen holds just what a step has run the CPU to draw. */
+  future(): Future | undefined;
+  /** Until the program has acted on these keys. */
+  framesToAnswer(keys: readonly string[]): number;
+}
+
+/** The screen once the program has acted on these keys, or at `limit` if that is sooner. */
+function screenAfterAnswer(host: ScreenHost, keys: readonly string[], limit: number): DisplayView | undefined {
+  const frames = Math.min(host.framesToAnswer(keys), limit - host.driver.frame);
+  return frames > 0 ? host.future()!.screenAfter(frames) : undefined;
+}
+
+function comingRows({ driver, future }: ScreenHost, frames: number): Reading["rows"][] {
+  const views = future()?.screens(driver.view(), (viewAfter) =>
+    Array.from({ length: frames * (driver.model.screen.slowness ?? 1) }, (_, at) => viewAfter(at + 1)),
+  );
+  return (views ?? []).flatMap((view) => (view ? [driver.reading(view).rows] : []));
+}
+
+/** When something reappears, if it does. */
+const frameOf = (
+  { driver, future }: ScreenHost,
+  { frames, isIn }: NonNullable<ScreenWait["reappearance"]>,
+): number | undefined => future()?.frameThat((view) => isIn(driver.reading(view)), frames);
+
+export function awaitScreen(host: ScreenHost, wait: ScreenWait, limit: number): ScreenOutcome {
+  const { accepts, printingFrames = 0, isUnsettled, reappearance, outlastsKey, refusesNew } = wait;
+  const { driver, lastKey } = host;
+  const atKey = lastKey && host.future() ? driver.reading(lastKey.view) : undefined;
+  if (refusesNew && atKey && !reappearance!.isIn(atKey)) {
+    const frame = reappearance!.isIn(driver.reading()) ? driver.frame : frameOf(host, reappearance!);
+    driver.passTo(frame ?? 0);
+    if (frame !== undefined) return { ...driver.reading(), isNew: true };
+  }
+  const mayBeStale = outlastsKey && atKey && !lastKey!.isWaitedOut && accepts(atKey);
+  const answer = mayBeStale ? screenAfterAnswer(host, lastKey!.keys, limit) : undefined;
+  const wasStale = answer !== undefined && !accepts(driver.reading(answer));
+  if (wasStale) driver.passTo(answer.frame);
+  for (;;) {
+    let before: Reading["rows"] | undefined;
+    let unsettled = false;
+    const isWanted = forNewDisplays((view) => {
+      const reading = driver.reading(view);
+      const rows = { before, now: reading.rows };
+      before = reading.rows;
+      unsettled = false;
+      if (!accepts(reading)) return false;
+      unsettled = isUnsettled?.({ ...rows, later: comingRows(host, printingFrames) }) ?? false;
+      return !unsettled;
+    });
+    const found = driver.poll(limit, () => isWanted(driver.view()) || undefined);
+    const returnFrame = found && reappearance && frameOf(host, reappearance);
+    if (returnFrame === undefined) return { ...driver.reading(), unsettled: unsettled || undefined, wasStale };
+    driver.passTo(returnFrame);
+  }
+}
