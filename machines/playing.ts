@@ -8,6 +8,17 @@ import type { GuestValue, Region, Report } from "./program.ts";
  */
 export type Prompt = "number" | "text" | "busy" | "spoilt";
 
+/** The machine's own memory from `start` on, and not a copy. */
+export interface Area {
+  readonly start: number;
+  readonly bytes: Uint8Array;
+}
+
+export const areaOf = (memory: Uint8Array, { start, end }: Region): Area => ({
+  start,
+  bytes: memory.subarray(start, end),
+});
+
 export interface Playing<Machine> {
   /** The keys and switches that a player has, in the groups that one read shows. None resets the machine. */
   readonly controls: readonly (readonly string[])[];
@@ -37,5 +48,5 @@ export interface Playing<Machine> {
   variables(machine: Machine): Iterable<readonly [name: string, read: () => GuestValue | undefined]>;
   variable(machine: Machine, name: string): GuestValue | undefined;
   /** Where machine code may keep its variables, if not only in its own sections. It leaves out the display. */
-  workspace?(machine: Machine): readonly Region[];
+  workspace?(machine: Machine): readonly Area[];
 }

@@ -194,14 +194,14 @@ export abstract class Driver {
 
   /** Holds exactly these keys from now on. */
   holdKeys(wanted: readonly string[]): void {
-    const keys = [...new Set(wanted)];
-    if (keys.join() === this.keysDown.join()) return;
-    const isPress = keys.some((key) => !this.keysDown.includes(key));
-    this.state = {
-      ...this.state,
-      keysDown: keys,
-      ...(isPress && { lastScreen: undefined, pressNote: undefined, lastKey: undefined }),
-    };
+    const { state } = this;
+    const keys = wanted.filter((key, at) => wanted.indexOf(key) === at);
+    if (keys.length === state.keysDown.length && keys.every((key, at) => key === state.keysDown[at])) return;
+    const isPress = keys.some((key) => !state.keysDown.includes(key));
+    // A press ends all that was known of the screen and the last key.
+    this.state = isPress
+      ? { program: state.program, keysDown: keys, releaseUnseen: state.releaseUnseen }
+      : { ...state, keysDown: keys };
     this.setSwitches(keys);
     this.noteInput({ frame: this.frame, keys });
   }

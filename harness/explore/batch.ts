@@ -17,6 +17,7 @@ const CHANCE_OF_FOLLOWING = 0.6;
 const searcherFor = keptFor((subject, services): Searcher => {
   const player = new Player(subject, services);
   const vocabulary = vocabularyOf(player.plan);
+  player.countsFramesUnheard = vocabulary.isAllBasic;
   return { player, vocabulary, sensors: new Sensors(player, vocabulary.isAllBasic), lastFrame: subject.maxFrames / 2 };
 });
 

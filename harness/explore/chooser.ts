@@ -14,6 +14,8 @@ const LIKELIEST = 6;
 const MOST_ELEMENTS = 64;
 const LETTERS = [..."abcdefghijklmnopqrstuvwxyz"];
 const DIGITS = [..."0123456789"];
+/** Of a board whose squares are named as A1 is. */
+const SQUARES_IN_A_ROW = 8;
 /** A console may be giving the program single keys. */
 const CHANCE_OF_A_LINE = 0.85;
 const FRAMES_FOR_A_PROMPT = 6;
@@ -229,6 +231,7 @@ export class Chooser {
       [2, () => run(LETTERS, 1)],
       [1, () => run(LETTERS, random.oneOf([6, 6, 40]))],
       [1, () => run(DIGITS, 5)],
+      [2, () => random.oneOf(LETTERS.slice(0, SQUARES_IN_A_ROW)) + random.between(1, SQUARES_IN_A_ROW)],
       [1, () => ""],
     );
   }

@@ -3,8 +3,8 @@
 import type { DriverSnapshot, LiveDriver } from "../driver/live-driver.ts";
 
 export const PAGE_BYTES = 256;
-/** Most of memory is as it was, and is passed over this many pages at a time. */
-const PAGES_AT_ONCE = [256, 16, 1];
+/** Most of memory is as it was. A stretch that differs is looked at again in so many parts. */
+const PARTS = 16;
 
 type View = Uint8Array | Uint16Array;
 
@@ -21,24 +21,24 @@ const isPlain = (value: unknown): value is Record<string, unknown> =>
 const bytesOf = ({ buffer, byteOffset, byteLength }: View): Uint8Array =>
   new Uint8Array(buffer, byteOffset, byteLength);
 
-/** How many pages from this one are known to be the same, which is 0 only if it differs. */
-function sameFrom(now: Buffer, before: Buffer, page: number): number {
-  const from = page * PAGE_BYTES;
-  for (const count of PAGES_AT_ONCE) {
-    const to = Math.min(from + count * PAGE_BYTES, now.length);
-    if (page % count === 0 && to <= before.length && now.compare(before, from, to, from, to) === 0) return count;
-  }
-  return 0;
-}
-
-export function pagesThatDiffer(bytes: Uint8Array, base: Uint8Array): number[] {
-  const [now, before] = [bytes, base].map(({ buffer, byteOffset, length }) => Buffer.from(buffer, byteOffset, length));
+/** `likely` are pages, in order, that may well differ. What lies between two of them is compared at once. */
+export function pagesThatDiffer(bytes: Uint8Array, base: Uint8Array, likely: readonly number[] = []): number[] {
+  const now = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
   const pages: number[] = [];
-  for (let page = 0; page * PAGE_BYTES < bytes.length; ) {
-    const same = sameFrom(now!, before!, page);
-    if (same === 0) pages.push(page);
-    page += same || 1;
+  const search = (first: number, end: number): void => {
+    const [from, to] = [first * PAGE_BYTES, Math.min(end * PAGE_BYTES, bytes.length)];
+    if (from >= to || (to <= base.length && now.compare(base, from, to, from, to) === 0)) return;
+    if (end - first === 1) return void pages.push(first);
+    const step = Math.ceil((end - first) / PARTS);
+    for (let page = first; page < end; page += step) search(page, Math.min(page + step, end));
+  };
+  let next = 0;
+  for (const page of likely) {
+    search(next, page);
+    search(page, page + 1);
+    next = page + 1;
   }
+  search(next, Math.ceil(bytes.length / PAGE_BYTES));
   return pages;
 }
 

@@ -53,6 +53,9 @@ export class Player {
   frames = 0;
   /** Since the program last looked for a key, as far as `Playing.listens` tells. */
   framesUnheard = 0;
+  /** Only then is that asked, in each frame. */
+  countsFramesUnheard = false;
+  private readonly chords = new Map<string, readonly string[]>();
   private readonly hadLines: boolean;
   private event: TimedEvent | undefined;
 
@@ -105,7 +108,7 @@ export class Player {
   }
 
   private get listens(): boolean {
-    return this.model.playing!.listens?.(this.machine) ?? true;
+    return !this.countsFramesUnheard || (this.model.playing!.listens?.(this.machine) ?? true);
   }
 
   goTo(snapshot: DriverSnapshot): void {
@@ -158,6 +161,11 @@ export class Player {
     return prompt === "text" || (prompt === "number" && A_NUMBER.test(move.text));
   }
 
+  private chord(name: string): readonly string[] {
+    if (!this.chords.has(name)) this.chords.set(name, this.model.keyboard.chord(name));
+    return this.chords.get(name)!;
+  }
+
   private make(move: Move, untilListening: boolean): Played {
     const { driver } = this;
     const { keyboard } = this.model;
@@ -169,7 +177,7 @@ export class Player {
       case "hold": {
         const more = untilListening ? MOST_FRAMES_UNHEARD : 0;
         let held!: ReturnType<Player["pass"]>;
-        driver.withKeys(keyboard.chord(move.key), () => {
+        driver.withKeys(this.chord(move.key), () => {
           held = this.pass(move.hold, move.hold + more);
         });
         const after = held.stop ? { frames: 0, stop: held.stop } : this.pass(move.gap, move.gap + more);
@@ -179,7 +187,7 @@ export class Player {
         const times = { hold: keyboard.hold, gap: keyboard.gap, awaitsRelease: true, within: DEFAULT_WITHIN };
         return {
           move,
-          stop: driver.pressUntilRead(keyboard.chord(move.key), times) === undefined ? REFUSED : undefined,
+          stop: driver.pressUntilRead(this.chord(move.key), times) === undefined ? REFUSED : undefined,
         };
       }
       case "type": {

@@ -1,7 +1,7 @@
 /** Watches a program as it is played, for code and values that are new. */
 
 import { crc32 } from "node:zlib";
-import { type GuestValue, type Region, TRACE_WORDS, TraceWord } from "../../machines/machine.ts";
+import { type Area, type GuestValue, type Region, TRACE_WORDS, TraceWord } from "../../machines/machine.ts";
 import { PAGE_BYTES, pagesThatDiffer } from "./difference.ts";
 import { codeSlot, type FeatureTable, type News, type NewValue, type State, stateSlot, valueSlot } from "./features.ts";
 import type { Player } from "./player.ts";
@@ -38,7 +38,9 @@ const lengthOf = (value: GuestValue | undefined): number =>
 interface Look extends Region {
   readonly first: Uint8Array;
   readonly pages: Map<number, readonly number[]>;
-  bytes: Uint8Array;
+  readonly bytes: Uint8Array;
+  /** The numbers of those pages, in order. */
+  changed: readonly number[];
   sp: number;
 }
 
@@ -191,30 +193,38 @@ export class Sensors {
         this.noteValue(source, hashOf(value), typeof value === "string" ? value.length : undefined);
       if (typeof value === "object") this.periods.set(source, Math.ceil(lengthOf(value) / ELEMENTS_IN_A_LOOK));
     }
-    if (this.watchesMemory)
-      for (const [index, region] of (model.playing!.workspace?.(machine) ?? this.sections).entries())
-        this.readBytes(index, region);
+    if (this.watchesMemory) for (const [index, area] of this.areas().entries()) this.readBytes(index, area);
     this.state = stateSlot(this.parts);
     return this.isKnown(this.state) ? undefined : Uint32Array.from(this.parts);
   }
 
+  private areas(): readonly Area[] {
+    const { machine, model } = this.player;
+    return (
+      model.playing!.workspace?.(machine) ??
+      this.sections.map(({ start, end }) => ({ start, bytes: machine.read(start, end - start) }))
+    );
+  }
+
   /** Only the pages that have changed since the last look are gone through. */
-  private readBytes(index: number, region: Region): void {
-    const { machine } = this.player;
-    const { start, end } = region;
+  private readBytes(index: number, { start, bytes }: Area): void {
+    const end = start + bytes.length;
     const last = this.lastLooks[index];
-    const look = last?.start === start && last.end === end ? last : this.firstLook(region);
+    const look = last?.start === start && last.end === end ? last : this.firstLook({ start, end });
     if (!look) return;
     this.lastLooks[index] = look;
-    const bytes = machine.read(start, end - start);
-    const sp = machine.register("sp") - start;
-    const stackPages = (sp === look.sp ? [] : [sp, look.sp])
-      .flatMap((at) => [at - STACK_BYTES, at + STACK_BYTES])
-      .map((at) => Math.floor(at / PAGE_BYTES))
-      .filter((page) => look.pages.has(page));
-    const pages = new Set(pagesThatDiffer(bytes, look.bytes).concat(stackPages));
-    [look.bytes, look.sp] = [bytes, sp];
+    const sp = this.player.machine.register("sp") - start;
+    const pages = pagesThatDiffer(bytes, look.bytes, look.changed);
+    for (const page of pages)
+      look.bytes.set(bytes.subarray(page * PAGE_BYTES, (page + 1) * PAGE_BYTES), page * PAGE_BYTES);
+    if (sp !== look.sp)
+      for (const at of [sp - STACK_BYTES, sp + STACK_BYTES, look.sp - STACK_BYTES, look.sp + STACK_BYTES]) {
+        const page = Math.floor(at / PAGE_BYTES);
+        if (look.pages.has(page) && !pages.includes(page)) pages.push(page);
+      }
+    look.sp = sp;
     for (const page of pages) this.readPage(look, page);
+    if (look.changed.length < look.pages.size) look.changed = [...look.pages.keys()].sort((a, b) => a - b);
     for (const parts of look.pages.values()) this.parts.push(...parts);
   }
 
@@ -222,7 +232,7 @@ export class Sensors {
     const [base, all] = [...this.firstMemory].findLast(([at, { length }]) => at <= start && end <= at + length) ?? [];
     if (!all || end <= start) return undefined;
     const first = all.subarray(start - base!, end - base!);
-    return { start, end, first, bytes: first, sp: 0, pages: new Map() };
+    return { start, end, first, bytes: new Uint8Array(first), changed: [], sp: 0, pages: new Map() };
   }
 
   private readPage({ start, first, bytes, sp, pages }: Look, page: number): void {

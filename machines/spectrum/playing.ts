@@ -1,11 +1,13 @@
 /** What a player can do with a Spectrum. */
 
 import type { Playing, Prompt } from "../machine.ts";
+import { areaOf } from "../playing.ts";
 import { allVariables } from "../sinclair/basic/variables.ts";
 import { inputWantsText } from "../sinclair/typist.ts";
 import { VARIABLE_CODES } from "./basic/escapes.ts";
 import { ENDING_CODES } from "./basic/reports.ts";
 import { ADDRESS_SPACE } from "./board.ts";
+import { programMemory } from "./editor128.ts";
 import { type Joystick, SWITCHES } from "./joystick.ts";
 import { KEYBOARD } from "./keyboard.ts";
 import { InterruptVariable } from "./layout.ts";
@@ -20,6 +22,7 @@ const [K_CUR, WORKSP] = [23643, 23649];
 const INPUT_LINE = 0x80;
 const PRINTER_BUFFER = { start: 23296, end: 23552 };
 const SYSTEM_VARIABLES_END = 23734;
+const WORKSPACE = [PRINTER_BUFFER, { start: SYSTEM_VARIABLES_END, end: ADDRESS_SPACE }];
 
 function prompt({ board }: Spectrum): Prompt | undefined {
   const flagx = board.memory[SystemVariable.FLAGX]!;
@@ -41,5 +44,5 @@ export const playingWith = (joystick: Joystick): Playing<Spectrum> => ({
   listens: ({ board }) => new Typist(board).listening(),
   variables: ({ board }) => allVariables(variableArea(board), VARIABLE_CODES),
   variable: (machine, name) => machine.variable(name, variableArea(machine.board)),
-  workspace: () => [PRINTER_BUFFER, { start: SYSTEM_VARIABLES_END, end: ADDRESS_SPACE }],
+  workspace: ({ board }) => WORKSPACE.map((region) => areaOf(programMemory(board), region)),
 });

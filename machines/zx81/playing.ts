@@ -1,6 +1,7 @@
 /** What a player can do with a ZX81. */
 
 import type { Playing, Prompt } from "../machine.ts";
+import { areaOf } from "../playing.ts";
 import { allVariables } from "../sinclair/basic/variables.ts";
 import { inputWantsText } from "../sinclair/typist.ts";
 import { characterFor, NEWLINE } from "./basic/characters.ts";
@@ -35,8 +36,9 @@ export const playingWith = (ramBytes: number): Playing<Zx81> => ({
   listens: ({ system }) => system.awaitsKey || system.polled,
   variables: ({ system }) => allVariables(system.variableArea(), VARIABLE_CODES),
   variable: (machine, name) => machine.variable(name, machine.system.variableArea()),
-  workspace: ({ board }) => [
-    { start: SystemVariable.PRBUFF, end: board.word(SystemVariable.D_FILE) },
-    { start: board.word(SystemVariable.VARS), end: RAM_START + ramBytes },
-  ],
+  workspace: ({ board }) =>
+    [
+      { start: SystemVariable.PRBUFF, end: board.word(SystemVariable.D_FILE) },
+      { start: board.word(SystemVariable.VARS), end: RAM_START + ramBytes },
+    ].map((region) => areaOf(board.memory, region)),
 });
