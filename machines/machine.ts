@@ -21,7 +21,7 @@ import type {
 } from "./program.ts";
 import type { Remote, RemoteAbility } from "./remote.ts";
 import type { Glyphs, Rectangle, Screen } from "./screen.ts";
-import type { Found, Invocation, RunningCommand } from "./shell.ts";
+import type { ConsoleUse, Found, Invocation, RunningCommand } from "./shell.ts";
 import type { SoundChannel, SoundSource, StepSink } from "./sound.ts";
 
 export type * from "./debug-info.ts";
@@ -191,9 +191,10 @@ export interface Abilities {
     readonly queue?: {
       /** Whether the program has asked for such keys to go there, so that they may be pressed at any time. */
       takes(machine: Machine, keys: readonly string[]): boolean;
-      holdsKey(machine: Machine): boolean;
-      /** Whether the system shows what is typed, though the program has asked for no keys. */
-      onlyEchoes(machine: Machine): boolean;
+      /** How many of them the program has yet to take. */
+      length(machine: Machine): number;
+      /** Set where these keys can only go to a console, which shows them whether or not the program asks. */
+      console(machine: Machine, keys: readonly string[]): ConsoleUse | undefined;
     };
     /** How long before its read a key may go down, if the firmware would miss one that came as early as is usual. */
     readonly leadFrames?: number;

@@ -50,6 +50,14 @@ export type FileChange = {
 export type Found = Uint8Array | "folder" | "absent";
 
 /** What can be learnt of the program on a machine, as that stands when it is asked. */
+export interface ConsoleUse {
+  /** How often the command has asked for input, and whether that was the last thing that it did there. */
+  readonly requests: number;
+  readonly isAsking: boolean;
+  /** False in raw mode. */
+  readonly echoes: boolean;
+}
+
 export interface RunningCommand {
   /** Each write of the program's, from the one with that index on. */
   printed(from: number): readonly Printed[];

@@ -58,11 +58,27 @@ describe("rule 2", () => {
     expect(outcomesOf(game, "screen: READY, press: A", `lookahead: 0\n${control}`)).toEqual(["passed", "caught"]);
   });
 
-  test("typing that only the console echoes has not been read", () => {
+  test.each(['type: "bob\\n"', "press: RETURN"])("%s has not been read if only the console echoes it", (step) => {
     const typed = (...lines) =>
-      outcomeOf(blitz('NPrint "NAME"', ...lines, IDLE), 'screen: NAME, type: "bob\\n", screen: bob', "lookahead: 0");
-    expect(typed()).toMatch(/did not read what was typed.*\nRule 2/);
+      outcomeOf(
+        blitz('Print "NAME "', "n$=Edit$(9)", 'NPrint "AGE"', ...lines, IDLE),
+        `screen: NAME, type: "al\\n", screen: AGE, ${step}, expect: peek(0) != 1`,
+        "lookahead: 0",
+      );
+    expect(typed()).toMatch(/did not read.*\nRule 2/);
+    expect(typed("n$=Edit$(9)")).toBe("passed");
     expect(typed("VWait 80", "n$=Edit$(9)")).toBe("passed");
+  });
+
+  test("typing is read if the program goes on taking it from its window, however long that lasts", () => {
+    const typed = (line) =>
+      outcomeOf(
+        inWindow('t$="" : Print "READY"', "Repeat", "VWait 400", line, "Forever"),
+        `screen: READY, type: abcd, expect: 'vars["t$"] == "abcd"'`,
+        "lookahead: 0",
+      );
+    expect(typed("t$=t$+Inkey$")).toBe("passed");
+    expect(typed('t$="abcd"')).toMatch(/did not read what was typed.*\nRule 2/);
   });
 
   test("a program that has taken the machine over and reads no key fails a press", () => {
@@ -108,6 +124,24 @@ describe("rule 4", () => {
       "passed",
     );
     expect(outcomeOf(blitz('Print "A"'), "exits: 0, screen: { shows: '1', within: 50 }")).toContain("did not show");
+  });
+
+  test.each([
+    ['Print "NUMBER? "', 'type: "7\\n"'],
+    ['NPrint "NUMBER?"', "press: 7, press: RETURN"],
+  ])("nor does the console's echo after %s", (prompt, keys) => {
+    const shown = (value) =>
+      outcomeOf(
+        blitz(prompt, "a.w=Edit(5)", `NPrint ${value}`, IDLE),
+        `screen: NUMBER?, ${keys}, screen: { shows: 7, within: 50 }, screen: NUMBER?`,
+        "lookahead: 0",
+      );
+    expect(shown("a")).toBe("passed");
+    expect(shown("-a")).toMatch(/Rule 4.*the system's/);
+  });
+
+  test("a screenshot is not of the shell, before the program has run", () => {
+    expect(outcomeOf(blitz("VWait 50", 'NPrint "LATE"', IDLE), "screenshot: s")).toMatch(/has not run yet.*\nRule 4/);
   });
 
   test("nor do those of a disk's boot, whose program's error fails the case", () => {

@@ -161,6 +161,20 @@ describe.each(RUNS_SLOW_TESTS ? [...SPECTRUMS, ZX81] : [SPECTRUM])("BASIC on %j"
       expect(outcomeOf(deaf, `screen: READY, press: ${key}, report: ${code}`)).toBe("passed");
     });
 
+    test("the editor's read, once the program has ended, is not the program's", () => {
+      const ends = basic('PRINT "READY"', ...busy, ...busy, 'PRINT "BYE"');
+      for (const wait of [0, 1, 2, 3])
+        expect(outcomeOf(ends, `screen: READY, wait: ${wait}, press: A, screen: BYE, report: 0`)).toMatch(
+          /had ended before.*\nRule 1/,
+        );
+    });
+
+    test("a check that fails straight after a press says that it may be early", () => {
+      const slow = basic("LET n=0", 'IF INKEY$="" THEN GOTO 20', ...busy, ...busy, ...busy, "LET n=1", "GOTO 100");
+      expect(outcomeOf(slow, "wait: 9, press: A, expect: vars.n == 1")).toContain("use `until`");
+      expect(outcomeOf(slow, "wait: 9, press: A, wait: 1, expect: vars.n == 1")).not.toContain("use `until`");
+    });
+
     test("a press does not wait out what it has brought about", () => {
       const game = basic('IF INKEY$="" THEN GOTO 10', 'PRINT "OUCH"', ...busy, ...busy, "CLS", "GOTO 10");
       expect(outcomeOf(game, "press: A, screen: OUCH")).toBe("passed");
@@ -344,6 +358,15 @@ describe.each(RUNS_SLOW_TESTS ? [...SPECTRUMS, ZX81] : [SPECTRUM])("BASIC on %j"
       expect(outcomeOf(curve, `screen: CURVE, ${shot}`, "", files)).toBe("passed");
     });
 
+    test("a screenshot waits for a drawing that ends in an error, and so catches no control for that", () => {
+      const line = (last) => basic('PRINT "LINE"', "FOR x=0 TO 60", "PLOT x,20", "NEXT x", last);
+      const files = { "whole.bas": line("STOP").content };
+      const shot = "screenshot: { name: s, region: { row: 0, rows: 22 }, reference: whole.bas }";
+      expect(outcomeOf(line("PRINT q"), `screen: LINE, ${shot}, report: 2`, "", files)).toBe("passed");
+      const control = "controls: { c: { edit: { from: GOTO 50, to: RETURN }, fails: { step: s } } }";
+      expect(outcomesOf(line("GOTO 50"), `screen: LINE, ${shot}`, control, files)).toEqual(["passed", "misplaced"]);
+    });
+
     test("a screenshot waits for a picture that is being drawn, but not after a wait, nor for one that never settles", () => {
       const frameOf = (program, steps) =>
         caseOf(program, `${steps}, screenshot: s`).test({ update: true }).runs[0].frames;
@@ -512,6 +535,12 @@ test.each(["INPUT a$", "PAUSE 0"])("typing for %s does not wait out the BEEP tha
   const game = basicFor(SPECTRUM, ["LET n=0", ask, 'LET n=n+1: PRINT "WRONG": BEEP 1,0: CLS: GO TO 20']);
   const steps = 'type: "\\n", screen: { shows: WRONG, within: 9 }, type: "\\n", press: ENTER, expect: vars.n == 3';
   expect(outcomeOf(game, steps, "lookahead: 0")).toBe("passed");
+});
+
+test("a screenshot waits half a minute for a drawing, and for one that begins by colouring the screen", () => {
+  const frames = (...lines) => caseOf(basicFor(SPECTRUM, lines), "screenshot: s").test({ update: true }).runs[0].frames;
+  expect(frames("FOR x=0 TO 255: PLOT x,80: PAUSE 6: NEXT x")).toBeGreaterThan(1500);
+  expect(frames("PAPER 5: CLS", "FOR x=0 TO 255: PLOT x,80: PAUSE 1: NEXT x")).toBeGreaterThan(250);
 });
 
 test("a picture with FLASH is the same whenever it was drawn", () => {

@@ -139,6 +139,8 @@ export interface DriverState {
   readonly releaseUnseen?: boolean;
   /** What was unusual in the last press, which may explain a check that fails before another key goes down. */
   readonly pressNote?: string;
+  /** What has been typed at a console, which shows it. */
+  readonly echoed?: string;
   /** The last keys, if they were pressed until they were read, and the screen as they went down. */
   readonly lastKey?: { readonly keys: readonly string[]; readonly view: View; readonly isWaitedOut?: true };
 }
@@ -198,9 +200,8 @@ export abstract class Driver {
     const keys = wanted.filter((key, at) => wanted.indexOf(key) === at);
     if (keys.length === state.keysDown.length && keys.every((key, at) => key === state.keysDown[at])) return;
     const isPress = keys.some((key) => !state.keysDown.includes(key));
-    // A press ends all that was known of the screen and the last key.
     this.state = isPress
-      ? { program: state.program, keysDown: keys, releaseUnseen: state.releaseUnseen }
+      ? { ...state, keysDown: keys, lastScreen: undefined, pressNote: undefined, lastKey: undefined }
       : { ...state, keysDown: keys };
     this.setSwitches(keys);
     this.noteInput({ frame: this.frame, keys });

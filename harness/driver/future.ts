@@ -1,7 +1,6 @@
 /** What a machine would do in the frames to come. Each answer is found by running it and going back, so no time passes. */
 
 import type { BasicMachine, Glyphs, Machine, Model } from "../../machines/machine.ts";
-import { isFault } from "./events.ts";
 import type { TimedEvent } from "./facts.ts";
 import { DisplayView, forNewDisplays } from "./view.ts";
 
@@ -27,26 +26,21 @@ export class Future {
   ) {}
 
   /**
-   * Lends `explore` the screen of any number of frames after `now`, which is nothing once the program has failed. It may
-   * not go back further than `SCREENS_KEPT`.
+   * Lends `explore` the screen of any number of frames after `now`, past any ending. It may not go back further than
+   * `SCREENS_KEPT`.
    */
-  screens<Result>(
-    now: DisplayView,
-    explore: (viewAfter: (frames: number) => DisplayView | undefined) => Result,
-  ): Result {
+  screens<Result>(now: DisplayView, explore: (viewAfter: (frames: number) => DisplayView) => Result): Result {
     const { model, machine } = this;
     const views: (DisplayView | undefined)[] = [now];
     const kept = SCREENS_KEPT * (model.screen.slowness ?? 1);
-    let failed = false;
     return machine.lookAhead(() =>
       explore((frames) => {
-        while (views.length <= frames && !failed) {
-          const event = machine.runFrame();
-          failed = event !== undefined && isFault(model, event);
+        while (views.length <= frames) {
+          machine.runFrame();
           views.push(DisplayView.of(model, machine, this.frame + views.length, this.glyphs()));
           if (views.length > kept) views[views.length - kept - 1] = undefined;
         }
-        return views[frames];
+        return views[frames]!;
       }),
     );
   }
@@ -94,15 +88,18 @@ export class Future {
 
   /**
    * Rule 2. The frames until the program has taken its keys from the system's queue and had a gap to act, or 0 if it ends first.
-   * Gives nothing if `areWaiting` still holds after `within`.
+   * Gives nothing if it takes none of those that are `waiting` for `within` frames.
    */
-  framesToTakeKeys(areWaiting: (machine: Machine) => boolean, within: number): number | undefined {
+  framesToTakeKeys(waiting: (machine: Machine) => number, within: number): number | undefined {
     const { model, machine } = this;
-    if (!areWaiting(machine)) return 0;
+    let fewest = waiting(machine);
+    if (fewest === 0) return 0;
     return machine.lookAhead(() => {
-      for (let frame = 1; frame <= within; frame++) {
+      for (let [frame, limit] = [1, within]; frame <= limit; frame++) {
         if (machine.runFrame()) return 0;
-        if (!areWaiting(machine)) return frame + model.keyboard.gap;
+        const left = waiting(machine);
+        if (left === 0) return frame + model.keyboard.gap;
+        if (left < fewest) [fewest, limit] = [left, frame + within];
       }
       return undefined;
     });

@@ -7,9 +7,7 @@ import { type Pressed, type PressTimes, pressUntilRead } from "./key-press.ts";
 import { framesToInputLoop, type ReadWatcher } from "./read-pass.ts";
 import { DisplayView } from "./view.ts";
 
-/** How long `type` waits for the program to take what the system has queued. */
-const MOST_FRAMES_IN_QUEUE = 250;
-/** How long it waits for the program to read a key. */
+/** How long `type` waits for the program to read a key. */
 const MOST_FRAMES_TO_READ = 1000;
 /** How long a program may be busy with a key, and how long it is taken to be where its next read cannot be seen. */
 const FRAMES_TO_ANSWER = { most: 250, assumed: 25 };
@@ -28,6 +26,8 @@ export interface KeyHost {
   future(): Future | undefined;
   /** Runs a frame, and tells whether the program is as it was when the input began. */
   runFrame(): boolean;
+  /** Whether `runFrame` is looking ahead to the screen that an ending leaves. What reads then is the editor. */
+  looksPastEnding(): boolean;
   passTo(frame: number): void;
   awaitEvent(limit: number): void;
   strike(keys: readonly string[]): void;
@@ -37,13 +37,14 @@ export interface KeyHost {
 
 /** Does `work`, and tells `listener` of each read of the keys meanwhile. */
 function watching(
-  { model, machine }: KeyHost,
+  { model, machine, looksPastEnding }: KeyHost,
   keys: readonly string[],
   listener: (site: string) => void,
   work: () => void,
   onPartRead?: () => void,
 ): void {
-  const endWatch = abilityOf(model, "keyReads").watch(machine, keys, listener, onPartRead);
+  const onRead = (site: string): void => void (looksPastEnding() || listener(site));
+  const endWatch = abilityOf(model, "keyReads").watch(machine, keys, onRead, onPartRead);
   try {
     work();
   } finally {
@@ -51,12 +52,19 @@ function watching(
   }
 }
 
-/** Runs until the program has taken its keys from the system's queue, if it will by `limit`. Tells whether it will. */
-function awaitQueue(host: KeyHost, areWaiting: ((machine: Machine) => boolean) | undefined, limit: number): boolean {
+/** Runs until the program has taken the keys that are `waiting`, unless it takes none for `within` frames. Tells whether it has. */
+function awaitQueue(host: KeyHost, waiting: ((machine: Machine) => number) | undefined, within: number): boolean {
   const future = host.future();
-  const frames = areWaiting && future ? future.framesToTakeKeys(areWaiting, limit - host.frame()) : 0;
+  const frames = waiting && future ? future.framesToTakeKeys(waiting, within) : 0;
   if (frames) host.awaitEvent(host.frame() + frames);
   return frames !== undefined;
+}
+
+/** Call as `keys` go down. Where a console will only echo them, gives what counts 1 until the program asks for its input. */
+function unaskedFor({ model, machine }: KeyHost, keys: readonly string[]): ((machine: Machine) => number) | undefined {
+  const use = model.keyReads?.queue?.console(machine, keys);
+  if (!use || use.isAsking) return undefined;
+  return (later) => Number(model.keyReads!.queue!.console(later, keys)?.requests === use.requests);
 }
 
 const watcherOf = (host: KeyHost, keys: readonly string[]): ReadWatcher => ({
@@ -80,6 +88,7 @@ export function press(host: KeyHost, keys: readonly string[], times: PressTimes,
   const from = host.frame();
   const { leadFrames, queue } = abilityOf(model, "keyReads");
   const areQueued = queue?.takes(machine, keys);
+  const unasked = unaskedFor(host, keys);
   const pressed = pressUntilRead(
     {
       leadFrames,
@@ -99,8 +108,10 @@ export function press(host: KeyHost, keys: readonly string[], times: PressTimes,
   );
   if (pressed.read === undefined || !times.awaitsRelease) return pressed;
   // Where only the system has read the key, it is not read until the program takes it from there.
-  const isSystemsAlone = areQueued && pressed.sites === 1;
-  if (awaitQueue(host, queue?.holdsKey, from + times.within) || !isSystemsAlone) return pressed;
+  const isSystemsAlone = pressed.sites === 1;
+  const framesLeft = (): number => from + times.within - host.frame();
+  const isTaken = awaitQueue(host, queue?.length, framesLeft()) || !(isSystemsAlone && areQueued);
+  if (isTaken && (!isSystemsAlone || awaitQueue(host, unasked, framesLeft()))) return pressed;
   host.passTo(from + times.within);
   return {};
 }
@@ -132,8 +143,10 @@ export function type(
   };
   /** The last keys that went down. The Amiga's system can take a key just after it has gone up. */
   let watched: readonly string[] = [];
+  let unasked: ReturnType<typeof unaskedFor>;
   for (const keys of host.machine.type(text, keyReads && pressChord)) {
     if (isIgnored) break;
+    if (watched.length === 0 && keys.length > 0) unasked = unaskedFor(host, keys);
     host.strike([...held, ...keys]);
     if (keys.length > 0) watched = keys;
     if (keyReads && (read === undefined || keyReads.queue) && watched.length > 0)
@@ -141,8 +154,9 @@ export function type(
     else host.runFrame();
   }
   if (read === undefined || isIgnored) return undefined;
-  const queue = keyReads?.queue;
-  if (sites.size === 1 && !awaitQueue(host, queue?.onlyEchoes, host.frame() + MOST_FRAMES_TO_READ)) return undefined;
-  awaitQueue(host, queue?.holdsKey, host.frame() + MOST_FRAMES_IN_QUEUE);
-  return read;
+  const isTaken = (waiting: typeof unasked): boolean => awaitQueue(host, waiting, MOST_FRAMES_TO_READ);
+  const isSystemsAlone = sites.size === 1;
+  if ((!isSystemsAlone || isTaken(unasked)) && (isTaken(keyReads?.queue?.length) || !isSystemsAlone)) return read;
+  host.passTo(host.frame() + MOST_FRAMES_TO_READ);
+  return undefined;
 }

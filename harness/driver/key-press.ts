@@ -157,7 +157,7 @@ export function pressUntilRead(keys: Keys, times: PressTimes, lastReleaseUnseen:
     return lifted || (frame >= Math.max(leastEnd, graceEnd) && isPassOver);
   };
   keys.watching(onRead, () => {
-    while (!isDone() && (keys.runFrame() || keys.frame() < leastEnd));
+    while (!isDone() && (keys.runFrame() || (read !== undefined && keys.frame() < leastEnd)));
   });
   if (read === undefined) return {};
 

@@ -39,7 +39,7 @@ import {
 } from "./driver.ts";
 import { addressText, isFault } from "./events.ts";
 import type { Passes, RowSummary, TimedStuck } from "./facts.ts";
-import { asFailure } from "./failure.ts";
+import { asFailure, Failure } from "./failure.ts";
 import { Future, nextEvent } from "./future.ts";
 import { framesToAnswer, type KeyHost, press, type } from "./key-input.ts";
 import { noteOn, type PressTimes } from "./key-press.ts";
@@ -51,9 +51,10 @@ import { codePointOf, timePasses } from "./passes.ts";
 import type { Probe } from "./probe.ts";
 import type { ClipRequest, Recorder, Recording } from "./recording.ts";
 import { referenceView } from "./reference.ts";
+import { rule } from "./rules.ts";
 import { awaitScreen } from "./screen-wait.ts";
 import { framesUntilStill } from "./still-picture.ts";
-import { ownRows } from "./system-text.ts";
+import { type ConsoleText, echoOf, ownRows } from "./system-text.ts";
 import { DisplayView, type View } from "./view.ts";
 
 /** Where machines come from: our own cores with a ROM, or another emulator. */
@@ -96,6 +97,7 @@ export class LiveDriver extends Driver {
   /** Whether the CPU stands where a step has run it to. What the screen holds there is no accident of timing. */
   private atChosenMoment = false;
   private readonly firstScreen: View | undefined;
+  private looksPastEnding = false;
   private frameListeners: readonly (() => void)[] = [];
 
   constructor(
@@ -178,14 +180,11 @@ export class LiveDriver extends Driver {
   }
 
   pressUntilRead(keys: readonly string[], times: PressTimes): number | undefined {
-    const read = this.press(keys, times);
-    if (read !== undefined) this.noteRead(read);
-    return read;
+    return this.enter(echoOf(keys), () => this.press(keys, times));
   }
 
   type(text: string): { unread: boolean } {
-    const read = type(this.keyHost(), text, (chord, times) => this.press(chord, times));
-    if (read !== undefined) this.noteRead(read);
+    const read = this.enter(text, () => type(this.keyHost(), text, (chord, times) => this.press(chord, times)));
     return { unread: read === undefined && this.model.keyReads !== undefined };
   }
 
@@ -407,7 +406,7 @@ export class LiveDriver extends Driver {
   /** The screen now, or one that was looked ahead to. */
   reading(view: View = this.view()): Reading {
     const known = { atStart: this.firstScreen?.rows(), report: this.ending, atEnd: this.state.lastScreen?.rows() };
-    return { view, rows: ownRows(this.model, view.rows(), known) };
+    return { view, rows: ownRows(this.model, view.rows(), { ...known, console: this.consoleText() }) };
   }
 
   awaitScreen(wait: ScreenWait, limit: number): ScreenOutcome {
@@ -425,10 +424,15 @@ export class LiveDriver extends Driver {
   }
 
   awaitStill(framing: Framing): void {
-    if (!this.atChosenMoment)
-      this.wait(
-        this.future?.screens(this.view(), (viewAfter) => framesUntilStill(viewAfter, framing, this.model.screen)) ?? 0,
-      );
+    if (this.atChosenMoment) return;
+    this.wait(
+      this.future?.screens(this.view(), (viewAfter) => framesUntilStill(viewAfter, framing, this.model.screen)) ?? 0,
+    );
+    const isBlank = (rows: readonly string[]): boolean => rows.join("").trim() === "";
+    if (this.frame === 0 && this.firstScreen && !isBlank(this.firstScreen.rows()) && isBlank(this.reading().rows))
+      throw new Failure("error", "the program has not run yet, so the picture would be the system's", {
+        details: [rule(4, "Put a `screen` or a `wait` before the screenshot.")],
+      });
   }
 
   awaitSerial({ accepts, from, reach }: SerialWait, limit: number): string {
@@ -484,6 +488,25 @@ export class LiveDriver extends Driver {
     return summary;
   }
 
+  /** `input` gives the frame in which it was read. A console would show it as `text`. */
+  private enter(text: string, input: () => number | undefined): number | undefined {
+    const wasEchoing = this.isEchoing;
+    const read = input();
+    if (wasEchoing || this.isEchoing) this.state = { ...this.state, echoed: (this.state.echoed ?? "") + text };
+    if (read !== undefined) this.noteRead(read);
+    return read;
+  }
+
+  private get isEchoing(): boolean {
+    return this.model.keyReads?.queue?.console(this.own("keyReads"), [])?.echoes ?? false;
+  }
+
+  private consoleText(): ConsoleText | undefined {
+    const { echoed } = this.state;
+    if (!echoed || !this.isEchoing) return undefined;
+    return { typed: echoed, printed: this.command.printed(0).reduce((all, { text }) => all + text, "") };
+  }
+
   private press(keys: readonly string[], times: PressTimes): number | undefined {
     this.own("keyReads");
     const from = this.frame;
@@ -506,6 +529,7 @@ export class LiveDriver extends Driver {
         this.runFrame();
         return this.programState === stateAtStart;
       },
+      looksPastEnding: () => this.looksPastEnding,
       passTo: (frame) => this.passTo(frame),
       awaitEvent: (limit) => this.awaitEvent(limit),
       strike: (keys) => {
@@ -546,7 +570,9 @@ export class LiveDriver extends Driver {
     this.options.onFrame?.(this.frame);
     for (const listener of this.frameListeners) listener();
     if (!event) return;
+    this.looksPastEnding = true;
     this.state = { ...this.state, lastScreen: event.kind === "report" ? this.future?.screenAfterEnding() : undefined };
+    this.looksPastEnding = false;
     this.noteEvent({ frame: this.frame, ...event });
   }
 

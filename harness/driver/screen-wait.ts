@@ -27,7 +27,7 @@ function comingRows({ driver, future }: ScreenHost, frames: number): Reading["ro
   const views = future()?.screens(driver.view(), (viewAfter) =>
     Array.from({ length: frames * (driver.model.screen.slowness ?? 1) }, (_, at) => viewAfter(at + 1)),
   );
-  return (views ?? []).flatMap((view) => (view ? [driver.reading(view).rows] : []));
+  return (views ?? []).map((view) => driver.reading(view).rows);
 }
 
 /** When something reappears, if it does. */

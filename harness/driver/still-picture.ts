@@ -10,7 +10,7 @@ import type { DisplayView } from "./view.ts";
 const STILL_FRAMES = 12;
 const FLASH_PHASE_FRAMES = 16;
 /** A picture that is not still by the first is one that moves, unless it is being drawn. That may go on until the second. */
-const FRAMES_TO_SETTLE = { moving: 100, drawing: 1000 };
+const FRAMES_TO_SETTLE = { moving: 100, drawing: 3000 };
 /** A line of a drawing crosses a few pixels that were drawn before. Whatever moves takes back about half of what it drew. */
 const MOST_SHARE_REDRAWN = 0.2;
 
@@ -18,7 +18,7 @@ export const mostFramesToSettle = ({ slowness = 1 }: Screen): number => slowness
 
 const pixelsOf = ({ data }: Rgba): Uint32Array => new Uint32Array(Uint8Array.from(data).buffer);
 
-type ViewAfter = (frames: number) => DisplayView | undefined;
+type ViewAfter = (frames: number) => DisplayView;
 
 const haveSameShot = (one: DisplayView, other: DisplayView, framing: Framing): boolean =>
   Buffer.compare(one.display, other.display) === 0 || samePicture(one.shot(framing), other.shot(framing));
@@ -38,18 +38,16 @@ function isBeingDrawn(pictures: readonly Rgba[]): boolean {
 
 /**
  * The frames from now until the framed part of the picture is still but for FLASH, or 0 if it never is. `viewAfter` gives the
- * screen that many frames from now, or nothing if the program has failed by then.
+ * screen that many frames from now.
  */
 export function framesUntilStill(viewAfter: ViewAfter, framing: Framing, screen: Screen): number {
-  const plainAfter: ViewAfter = (frames) => viewAfter(frames)?.withoutFlash();
+  const plainAfter: ViewAfter = (frames) => viewAfter(frames).withoutFlash();
   const still = framesUntilUnchanging(plainAfter, framing, screen);
   if (still === undefined) return 0;
   // Any edit can move the phase, so it is always the same one that is taken.
-  const wanted = plainAfter(still)!;
-  for (let frames = still; frames <= still + FLASH_PHASE_FRAMES; frames++) {
-    const view = viewAfter(frames);
-    if (view && haveSameShot(view, wanted, framing)) return frames;
-  }
+  const wanted = plainAfter(still);
+  for (let frames = still; frames <= still + FLASH_PHASE_FRAMES; frames++)
+    if (haveSameShot(viewAfter(frames), wanted, framing)) return frames;
   return still;
 }
 
@@ -59,14 +57,16 @@ function framesUntilUnchanging(viewAfter: ViewAfter, framing: Framing, screen: S
   let limit = 2 * stage;
   for (let start = 0; start <= mostFramesToSettle(screen); ) {
     if (start > limit) {
-      if (!isBeingDrawn([2, 1, 0].map((back) => viewAfter(limit - back * stage)!.shot(framing)))) return undefined;
+      const growsBy = (frames: number): boolean =>
+        isBeingDrawn([2, 1, 0].map((back) => viewAfter(limit - back * frames).shot(framing)));
+      // A drawing may begin by changing the whole screen.
+      if (!growsBy(stage) && !(limit === 2 * stage && growsBy(stage / 2))) return undefined;
       limit += stage;
     }
     const last = viewAfter(start + stillFrames);
-    if (!last) return undefined;
     // Going backwards finds the latest change first, so few pictures of a moving screen are drawn.
     let first = start + stillFrames;
-    while (first > start && haveSameShot(viewAfter(first - 1)!, last, framing)) first--;
+    while (first > start && haveSameShot(viewAfter(first - 1), last, framing)) first--;
     // A ZX81 that computes in FAST mode has no picture yet.
     if (first === start && last.hasPicture) return start;
     start = Math.max(first, start + 1);

@@ -1,11 +1,18 @@
 /** Tells the program's own text from what the system has put on the screen. */
 
 import type { Model, Report } from "../../machines/machine.ts";
+import { wholeWords } from "./words.ts";
 
 /** Words with no gap of two spaces or more between them. */
 const PHRASE = /\S+(?: \S+)*/g;
 
 const blank = (text: string): string => " ".repeat(text.length);
+
+/** All that has been typed at a console, and all that the program has printed there. */
+export interface ConsoleText {
+  readonly typed: string;
+  readonly printed: string;
+}
 
 /** What is known of the system's text at one moment. */
 export interface SystemText {
@@ -14,6 +21,7 @@ export interface SystemText {
   /** The program's report, and the rows as it left them. Whatever comes after that is the editor's or the shell's. */
   readonly report?: Report;
   readonly atEnd?: readonly string[];
+  readonly console?: ConsoleText;
 }
 
 /** A phrase from the start can scroll, and a window can cover a part of it. */
@@ -30,6 +38,21 @@ function asLeft(text: string, atEnd: readonly string[]): string {
   return kept.reduce((longest, each) => (each.length > longest.length ? each : longest), "").padEnd(text.length);
 }
 
+const ECHOES: Readonly<Record<string, string>> = { SPACE: " ", RETURN: "\n" };
+
+/** What a console shows for a press. */
+export const echoOf = (keys: readonly string[]): string =>
+  keys.map((key) => ECHOES[key] ?? (key.length > 1 ? "" : keys.length > 1 ? key : key.toLowerCase())).join("");
+
+/** A console shows a typed line after the program's prompt. A row that the program has printed whole is its own. */
+function withoutEcho(text: string, { typed, printed }: ConsoleText): string {
+  const row = text.trim();
+  const lines = typed.split("\n").map((line) => line.trim());
+  const echo = lines.find((line) => line && row.endsWith(line) && printed.includes(row.slice(0, -line.length).trim()));
+  if (!echo || wholeWords(row).test(printed)) return text;
+  return text.slice(0, text.lastIndexOf(echo)).padEnd(text.length);
+}
+
 /** `rows` with spaces in place of the system's text. */
 export function ownRows({ screen, endings }: Model, rows: readonly string[], known: SystemText): string[] {
   const { systemText, systemTextAtStart } = screen;
@@ -40,7 +63,8 @@ export function ownRows({ screen, endings }: Model, rows: readonly string[], kno
     // A report may be only partly printed.
     if (report && row === rows.length - 1 && report.startsWith(text.trimEnd())) return blank(text);
     const left = known.atEnd ? asLeft(text, known.atEnd) : text;
-    const own = atStart ? withoutStartText(left, row, atStart) : left;
+    const printed = known.console ? withoutEcho(left, known.console) : left;
+    const own = atStart ? withoutStartText(printed, row, atStart) : printed;
     return shown[row] === text ? own : own.replace(/\S/g, (_, column) => shown[row]![column]!);
   });
 }

@@ -49,8 +49,9 @@ export interface Learnt {
   /** The fields of the latest observation, and whether there has been input since it. */
   latest?: Fields;
   latestIsStale?: boolean;
-  /** Whether the last step that took time was a `wait`. */
+  /** Whether the last step that took time was a `wait`, and whether it gave input. */
   afterWait?: boolean;
+  afterInput?: boolean;
   /** Whether a routine has had the CPU, and whether the program has had any time of its own. */
   ranRoutine?: boolean;
   ranProgram?: boolean;

@@ -66,6 +66,7 @@ function runStep(context: RunContext, step: Step): void {
   if (traits.givesInput || traits.writes) learnt.latestIsStale = true;
   if (traits.givesInput) learnt.shownWords = undefined;
   if (traits.onlyWaits || !traits.instant) learnt.afterWait = traits.onlyWaits;
+  if (traits.givesInput || !traits.instant) learnt.afterInput = traits.givesInput;
   if (traits.borrowsCpu) learnt.ranRoutine = true;
   else if (!traits.instant) learnt.ranProgram = true;
   step.run(context);

@@ -36,7 +36,11 @@ export const expect = defineStep({
     const sample: Sample = observed?.sample ?? { number: observation.number, frame: observation.frame };
     const lookup = context.lookup(observation, sample);
     try {
-      if (!holds(that, lookup)) throw falseCondition("mismatch", `\`${that.source}\` is false`, that, lookup);
+      if (!holds(that, lookup)) {
+        const advice = "The program may still be acting on the last input. To give it time, use `until`.";
+        const failure = falseCondition("mismatch", `\`${that.source}\` is false`, that, lookup);
+        throw failure.withDetails(learnt.afterInput && !observed ? [advice] : []);
+      }
     } finally {
       if (sample.reads && !observed) context.keep(sample);
     }

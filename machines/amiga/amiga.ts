@@ -3,7 +3,7 @@ import { CpuDebugger } from "../debugging/cpu-debugger.ts";
 import { readRegister } from "../m68000/debug-cpu.ts";
 import type { Glyphs, GuestEvent, Machine, Region, Stuck } from "../machine.ts";
 import type { LineTrace } from "../outline.ts";
-import type { Invocation } from "../shell.ts";
+import type { ConsoleUse, Invocation } from "../shell.ts";
 import type { Board, BoardSnapshot } from "./board.ts";
 import type { Executable } from "./build.ts";
 import { hardwareFor } from "./debugger.ts";
@@ -15,7 +15,7 @@ import { READINGS } from "./readings.ts";
 import { findStuck } from "./stuck.ts";
 import { Command, type Loaded } from "./system/command.ts";
 import { isOverwritten } from "./system/exec.ts";
-import { activeWindow, hasQueuedPress, windowTakesKeys } from "./system/intuition.ts";
+import { activeWindow, queuedPresses, windowTakesKeys } from "./system/intuition.ts";
 import { Launcher } from "./system/launcher.ts";
 import { Services, type ServicesState } from "./system/services.ts";
 import { isTidyingUp } from "./system/shell.ts";
@@ -42,6 +42,9 @@ const SOURCES_OF_KEYS = [
   "lowlevel.library",
   "commodities.library",
 ];
+
+/** With these, a key may be a signal to the program, or a command to the system. */
+const COMMAND_KEYS = ["CTRL", "AMIGA", "RAMIGA"];
 
 const OVERWRITTEN_ADVICE =
   "The disk has overwritten the system, of which AROS keeps much in chip RAM. With `fast=2M` it lies elsewhere.";
@@ -125,13 +128,17 @@ export class Amiga extends Command implements Machine<AmigaSnapshot> {
     return this.services?.awaitsConsole() ?? false;
   }
 
-  hasQueuedPress(): boolean {
-    return hasQueuedPress(this.board.memory);
+  queuedPresses(): number {
+    return queuedPresses(this.board.memory);
   }
 
-  onlyEchoesKeys(): boolean {
+  consoleUse(keys: readonly string[]): ConsoleUse | undefined {
     const { services, memory } = this;
-    return services?.streams.state.unreadWindow === activeWindow(memory) && !services.audit.hasOpen(SOURCES_OF_KEYS);
+    const state = services?.streams.state;
+    const areText = keys.every((key) => RAW_CODES.has(key) && !COMMAND_KEYS.includes(key));
+    return areText && state?.window === activeWindow(memory) && !services!.audit.hasOpen(SOURCES_OF_KEYS)
+      ? state.use
+      : undefined;
   }
 
   stuck(): Stuck | undefined {

@@ -93,8 +93,8 @@ const amigaWith = (name: string, fittings: Fittings): Model => ({
     watch: (machine: Amiga | PoweredOn, keys, listener) => machine.watchKeyReads(keys, listener),
     queue: {
       takes: (machine: Amiga | PoweredOn, keys) => machine.queuesKeys(keys),
-      holdsKey: (machine: Amiga | PoweredOn) => machine.hasQueuedPress(),
-      onlyEchoes: (machine: Amiga | PoweredOn) => machine.onlyEchoesKeys(),
+      length: (machine: Amiga | PoweredOn) => machine.queuedPresses(),
+      console: (machine: Amiga | PoweredOn, keys) => machine.consoleUse(keys),
     },
   },
   liveness: { stuck: (machine: Amiga | PoweredOn) => machine.stuck() },

@@ -112,11 +112,11 @@ export class PoweredOn implements Machine<AmigaSnapshot> {
   queuesKeys(keys: readonly string[]): boolean {
     return this.touched().queuesKeys(keys);
   }
-  hasQueuedPress(): boolean {
-    return this.touched().hasQueuedPress();
+  queuedPresses(): number {
+    return this.touched().queuedPresses();
   }
-  onlyEchoesKeys(): boolean {
-    return false;
+  consoleUse(): undefined {
+    return undefined;
   }
   restore(snapshot: AmigaSnapshot): void {
     this.touched().restore(snapshot);

@@ -21,9 +21,11 @@ const BIT_5 = 0x6e;
 export function watchKeyReads(
   board: Board,
   keys: readonly string[],
-  tell: (site: string) => void,
+  listener: (site: string) => void,
   onPartRead?: () => void,
 ): () => void {
+  // What reads in the rest of a report's frame is the editor.
+  const tell = (site: string): void => void (board.event || listener(site));
   const { z80, memory, ula } = board;
   const rows = new Uint8Array(ula.keyRows.length);
   KEYBOARD.closeSwitches(

@@ -19,9 +19,11 @@ const NO_KEY = 0xffff;
 export function watchKeyReads(
   system: System,
   keys: readonly string[],
-  tell: (site: string) => void,
+  listener: (site: string) => void,
   onPartRead?: () => void,
 ): () => void {
+  // What reads in the rest of a report's frame is the editor.
+  const tell = (site: string): void => void (system.event || listener(site));
   const { board } = system;
   const { z80, memory, ula } = board;
   const rows = new Uint8Array(ula.keyRows.length);

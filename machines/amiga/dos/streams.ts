@@ -1,6 +1,6 @@
 /** A command's standard input and output, and the console's other packets when the command has no window. */
 
-import type { Invocation, Printed } from "../../shell.ts";
+import type { ConsoleUse, Invocation, Printed } from "../../shell.ts";
 import { latin1Text } from "../characters.ts";
 import { type GuestMemory, setLongs, Task } from "../system/exec.ts";
 import { activeWindow } from "../system/intuition.ts";
@@ -19,8 +19,9 @@ const SIGF_DOS = 0x100;
 export interface StreamsState {
   readonly printed: Printed[];
   inputRead: number;
-  /** Until the command first asks for its input: the window that was active when it started, which is the console's. */
-  unreadWindow?: number;
+  /** While the command runs: the window that was active when it started, which is the console's. */
+  window?: number;
+  use: ConsoleUse;
   /** Whether the last packet that went on to the console was a read. */
   readsConsole?: boolean;
   /** The real console's port, and the longs to put back once the command has returned. */
@@ -36,7 +37,13 @@ interface Wiring {
 }
 
 export class Streams {
-  state: StreamsState = { printed: [], inputRead: 0, console: 0, replaced: [] };
+  state: StreamsState = {
+    printed: [],
+    inputRead: 0,
+    use: { requests: 0, isAsking: false, echoes: true },
+    console: 0,
+    replaced: [],
+  };
 
   constructor(private readonly pins: Wiring) {}
 
@@ -48,7 +55,7 @@ export class Streams {
     this.replace(output + FileHandle.type, port);
     this.replace(process + Process.consoleTask, port);
     this.replace(input + FileHandle.type, port);
-    this.state.unreadWindow = activeWindow(memory);
+    this.state.window = activeWindow(memory);
     if (invocation.withoutConsole) this.replace(output + FileHandle.arg1, Stream.output);
     else if (!invocation.input) return;
     this.replace(input + FileHandle.arg1, Stream.input);
@@ -73,7 +80,7 @@ export class Streams {
   }
 
   disconnect(): void {
-    this.state.unreadWindow = undefined;
+    this.state.window = undefined;
     this.state.readsConsole = false;
     for (const [address, long] of this.state.replaced.splice(0).reverse()) setLongs(this.pins.memory, address, long);
   }
@@ -87,8 +94,9 @@ export class Streams {
       tree.charge(length);
       state.printed.push({ stream: first === Stream.errors ? "errors" : "output", text });
     }
-    if ((action === Action.read || action === Action.waitChar) && first !== Stream.input)
-      state.unreadWindow = undefined;
+    const isAsking = (action === Action.read || action === Action.waitChar) && first !== Stream.input;
+    const echoes = action === Action.screenMode ? first === 0 : state.use.echoes;
+    state.use = { requests: state.use.requests + Number(isAsking), isAsking, echoes };
     const isOfInput =
       first === Stream.input && [Action.read, Action.write, Action.seek, Action.end].some((each) => each === action);
     const isForConsole = !invocation.withoutConsole && !isOfInput;

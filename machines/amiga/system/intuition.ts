@@ -22,14 +22,14 @@ export function windowTakesKeys(memory: GuestMemory): boolean {
   return window !== 0 && (memory.long(window + Window.idcmpFlags) & (Idcmp.rawKey | Idcmp.vanillaKey)) !== 0;
 }
 
-/** Whether the active window has been sent a press of a key or a button, which its program has yet to take. */
-export function hasQueuedPress(memory: GuestMemory): boolean {
+/** The presses of keys and buttons that the active window has been sent, and its program has yet to take. */
+export function queuedPresses(memory: GuestMemory): number {
   const window = activeWindow(memory);
   const port = window && memory.long(window + Window.userPort);
-  if (!port) return false;
-  return nodesOf(memory, port + MsgPort.msgList).some((message) => {
+  if (!port) return 0;
+  return nodesOf(memory, port + MsgPort.msgList).filter((message) => {
     const kind = memory.long(message + IntuiMessage.class);
     const isDown = !(memory.word(message + IntuiMessage.code) & IECODE_UP_PREFIX);
     return kind === Idcmp.vanillaKey || ((kind === Idcmp.rawKey || kind === Idcmp.mouseButtons) && isDown);
-  });
+  }).length;
 }
