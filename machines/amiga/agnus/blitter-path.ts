@@ -148,7 +148,8 @@ function blitWords(code: Code, use: number, isCommon: boolean, count: Variable):
 
 /** A's shift is the dot's place in its word, B's the place in the texture, and A's pointer Bresenham's error. */
 function drawDot(code: Code): void {
-  const { bltcon0, bltcon1, adat, bdat, cdat, firstWordMask, dotOnRow, results, pointer, modulo } = registersIn(code);
+  const { bltcon0, bltcon1, adat, bdat, bHold, cdat, firstWordMask, dotOnRow, results, pointer, modulo } =
+    registersIn(code);
   const [error, address] = [pointer(Channel.a), pointer(Channel.c)];
   const isSet = (bit: number): Value => bltcon1.and(bit).ne(0);
 
@@ -162,6 +163,8 @@ function drawDot(code: Code): void {
   });
   const dot = code.keep(adat.and(firstWordMask).shr(bltcon0.shr(12)));
   const texture = code.keep(bdat.bit(bltcon1.shr(12)).mul(0xffff));
+  // A later blit with B off has the last dot's texture for its B.
+  bHold.set(texture);
   const result = code.keep(logicOf(code, bltcon0)(dot, texture, cdat));
   code.if(isSet(Bltcon1.sing).and(dotOnRow).choose(0, enabled), () =>
     code.memory(16, RAM, pointer(Channel.d).and(chipMask)).set(result),

@@ -144,3 +144,10 @@ test("bitplanes delay the CPU in chip and slow RAM only once they need the even 
   // 200 × (12 + 6 × 8 + 10) clocks.
   expect(ticksFor(reading(0xf80000), 0xc200) / 7000).toBeCloseTo(1.01, 1.3);
 });
+
+test("a line leaves its texture in B, for a blit that does not load it", () => {
+  // WinUAE's change log, for Academy's No Way. vAmiga 4.5 and FS-UAE 3.1 agree. The shift leaves one bit of the word in B.
+  const amiga = new BareAmiga().set(Reg.BLTCON1, 0xf000, Reg.BLTBDAT, 0xffff);
+  blit(amiga, 0x0bca, 0xf051, (4 << 6) | 2, { at: [C, B, 0, C] });
+  expect(blit(amiga, 0x01cc, 0, (1 << 6) | 1).words(D, 1)).toEqual([0xffff]);
+});
