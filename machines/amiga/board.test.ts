@@ -140,6 +140,13 @@ describe("the game ports", () => {
     ]);
   });
 
+  test("a button shows on a pin that is an output too", () => {
+    // WinUAE's change log, of every 8520 but the 391078-01. vAmiga 4.5 agrees.
+    const { devices } = new BareAmiga(" move.b #$c0,$bfe001; move.b #$c3,$bfe201").run();
+    devices.ports.hold(["FIRE"]);
+    expect(devices.ciaA.read(0) & 0xc0).toBe(0x40);
+  });
+
   test("the mouse moves little enough in each frame for its direction to be told", () => {
     const amiga = new BareAmiga();
     amiga.devices.ports.moveMouse(150, -3);

@@ -29,7 +29,7 @@ export interface CiaPins {
   readonly scheduler: Scheduler;
   readonly event: Event;
   irq(asserted: boolean): void;
-  /** The lines of port A that something outside pulls low. */
+  /** The lines of port A that something outside pulls low. A read gives the pins, so it shows this of outputs too. */
   pulledLow(): number;
   /** Told of each write to a port, with the levels that the chip leaves on its lines and those that it had. */
   drive(port: number, levels: number, before: number): void;
@@ -68,7 +68,7 @@ export class Cia {
   read(register: number): number {
     switch (register) {
       case Register.pra:
-        return this.levels(0) & ~(this.pins.pulledLow() & ~this.directions[0]!);
+        return this.levels(0) & ~this.pins.pulledLow();
       case Register.prb:
         this.act();
         return Timers.withOutput(this.timers[1], Timers.withOutput(this.timers[0], this.levels(1), PB6), PB7);
