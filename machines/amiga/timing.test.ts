@@ -73,3 +73,15 @@ test("an audio channel that is fed by hand asks once for each word", () => {
   const code = ` move.w #300,$a6(a5); move.w #0,$aa(a5); rept 4; btst #7,$1f(a5); beq *-6; ${NOTE_BEAM}; move.w #$80,$9c(a5); endr`;
   expect(new BareAmiga(code).run().results(4)).toEqual([0x6b, 0x31a, 0x5ad, 0x85d]);
 });
+
+test.each([
+  ["nothing", 0x00, 32],
+  ["volume", 0x01, 32],
+  ["period", 0x10, 32],
+  ["volume and period", 0x11, 16],
+])("eight words at two lines a sample, modulating %s, last so many lines", (_, adkcon, lines) => {
+  const start = ` move.w #$8000|${adkcon},$9e(a5); move.w #8,$a4(a5); move.w #454,$a6(a5); move.w #$8201,$96(a5)`;
+  const code = `${start}; rept 3; btst #7,$1f(a5); beq *-6; ${NOTE_BEAM}; move.w #$80,$9c(a5); endr`;
+  const [, once, twice] = new BareAmiga(code).run().results(3);
+  expect((twice >> 8) - (once >> 8)).toBe(lines);
+});

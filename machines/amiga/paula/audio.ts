@@ -202,7 +202,7 @@ export class Audio {
       channel.interruptAt = slot + 1;
     } else if (channel.state === State.filling) {
       channel.state = State.playing;
-      channel.wordEnd = slot + 2 * channel.period;
+      channel.wordEnd = slot + this.wordTicks(number);
       this.beginWord(number, slot);
       channel.wantsWord = true;
     } else if (--channel.wordsLeft === 0) {
@@ -214,6 +214,11 @@ export class Audio {
 
   private modulation(number: number): number {
     return (this.pins.control.adkcon >> number) & Modulates.both;
+  }
+
+  /** A word lasts two samples. A channel that gives both volumes and periods takes one of each in that time. */
+  private wordTicks(number: number): number {
+    return this.channels[number]!.period * (this.modulation(number) === Modulates.both ? 1 : 2);
   }
 
   private modulate(number: number, time: number): void {
@@ -250,7 +255,7 @@ export class Audio {
     channel.wantsWord = true;
     this.beginWord(number, wordEnd);
     // There is one slot in a line, so a period below 114 plays a word more than once.
-    const wordTicks = 2 * channel.period;
+    const wordTicks = this.wordTicks(number);
     channel.wordEnd += wordTicks * (1 + (((time - wordEnd) / wordTicks) | 0));
   }
 
@@ -259,7 +264,7 @@ export class Audio {
     const channel = this.channels[number]!;
     const stops = this.pins.interrupts.intreq & (Interrupt.aud0 << number) || channel.interruptAt !== NEVER;
     channel.state = stops ? State.idle : State.playing;
-    channel.wordEnd = stops ? NEVER : time + 2 * channel.period;
+    channel.wordEnd = stops ? NEVER : time + this.wordTicks(number);
     if (stops) channel.hasLastWord = false;
     else {
       channel.interruptAt = time + 1;
