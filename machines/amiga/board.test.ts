@@ -147,6 +147,20 @@ describe("the game ports", () => {
     expect(devices.ciaA.read(0) & 0xc0).toBe(0x40);
   });
 
+  test("a pot counter counts lines, from the ninth after START, for as long as a button holds its pin low", () => {
+    // WinUAE's change log, by which Aladdin reads its second button so. vAmiga 4.5 counts the same lines.
+    const amiga = new BareAmiga().run().set(Reg.POTGO, 1);
+    const counts = (switches) => {
+      amiga.devices.ports.hold(switches);
+      amiga.run();
+      return [Reg.POT0DAT, Reg.POT1DAT].map((register) => readCustom(amiga.devices, register));
+    };
+    const counted = [0, ((313 - 8) & 0xff) << 8];
+    expect([counts(["FIRE2"]), counts([]), counts(["FIRE2"])]).toEqual([counted, counted, counted]);
+    amiga.set(Reg.POTGO, 0xffff);
+    expect(counts([])).toEqual([0, 0]);
+  });
+
   test("the mouse moves little enough in each frame for its direction to be told", () => {
     const amiga = new BareAmiga();
     amiga.devices.ports.moveMouse(150, -3);

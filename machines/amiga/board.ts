@@ -258,13 +258,14 @@ export class Board {
 
   /** The channels take their slots in order of priority. */
   private beginLine(): void {
-    const { scheduler, beam, bitplanes, disk, audio, sprites, copper, interrupts, ciaA, ciaB } = this.devices;
+    const { scheduler, beam, bitplanes, disk, audio, sprites, copper, interrupts, ports, ciaA, ciaB } = this.devices;
     scheduler.after(Event.line, beam.lineTicks);
     bitplanes.beginLine();
     disk.beginLine();
     audio.beginLine();
     sprites.beginLine();
     copper.beginLine();
+    if (ports.charging) ports.countPotLine();
     ciaB.pulseTod(TOD_STEP_SLOT.hsync);
     if (beam.vpos === 0) interrupts.request(Interrupt.vertb);
     if (beam.vpos === this.vsyncEndLine) ciaA.pulseTod(TOD_STEP_SLOT[beam.longFrame ? "longVsync" : "shortVsync"]);

@@ -20,8 +20,9 @@ export function readCustom(chips: Chipset, register: number, lastWord: number): 
     case Reg.ADKCONR:
       return chips.disk.adkcon;
     case Reg.POT0DAT:
+      return chips.ports.potdat(0);
     case Reg.POT1DAT:
-      return 0;
+      return chips.ports.potdat(1);
     case Reg.POTGOR:
       return chips.ports.potgor;
     case Reg.SERDATR:
@@ -99,7 +100,7 @@ function writeSingle(chips: Chipset, register: number, word: number): void {
       chips.serial.writeSerper(word);
       break;
     case Reg.POTGO:
-      chips.ports.potgo = word;
+      chips.ports.writePotgo(word);
       break;
     case Reg.JOYTEST:
       chips.ports.writeJoytest(word);

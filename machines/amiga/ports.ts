@@ -14,9 +14,11 @@ export const SWITCHES: readonly string[] = [
 ];
 
 const CIA_FIRE_0 = 0x40;
-const Potgo = { datlx: 0x0100, datly: 0x0400, data: 0x5500 } as const;
+const Potgo = { start: 0x0001, datlx: 0x0100, datly: 0x0400, data: 0x5500 } as const;
 /** A program tells direction from the change in an 8-bit counter, so one frame's movement must stay below 128. */
 const MOST_COUNTS_PER_FRAME = 100;
+/** After START, Paula empties the pins' capacitors for so many lines before she counts. */
+const DISCHARGE_LINES = 8;
 
 /** Where the CPU sees a switch: its port, and the bits of a register's word that it changes. */
 export interface Wiring {
@@ -45,8 +47,13 @@ export class GamePorts {
   closedAtFrameStart: readonly string[] = [];
   /** The first buttons, as the lines of CIA-A's port A that they pull low. */
   fire = 0;
-  potgo = 0;
+  /** The pot pins, as POTGOR has them, that have not been high since START. */
+  charging = 0;
+  private potgo = 0;
   private potButtons = 0;
+  private dischargeLinesLeft = 0;
+  /** X and Y, for port 0 and then port 1. */
+  private readonly potCounters = new Uint8Array(4);
   /** Horizontal and vertical, for port 0 and then port 1. */
   private readonly counters = new Uint8Array(4);
   /** The low two bits that the joysticks last gave each counter. */
@@ -89,6 +96,28 @@ export class GamePorts {
   writeJoytest(word: number): void {
     for (const [index, counter] of this.counters.entries())
       this.counters[index] = ((word >> (8 * (index & 1))) & 0xfc) | (counter & 3);
+  }
+
+  writePotgo(word: number): void {
+    this.potgo = word;
+    if (!(word & Potgo.start)) return;
+    this.potCounters.fill(0);
+    this.charging = Potgo.data;
+    this.dischargeLinesLeft = DISCHARGE_LINES;
+  }
+
+  /** A counter runs until its pin is high. With no paddle, that is at once or when the button is let go. */
+  countPotLine(): void {
+    if (this.dischargeLinesLeft > 0) {
+      this.dischargeLinesLeft--;
+      return;
+    }
+    this.charging &= ~this.potgor;
+    for (let pin = 0; pin < 4; pin++) if (this.charging & (Potgo.datlx << (2 * pin))) this.potCounters[pin]!++;
+  }
+
+  potdat(port: number): number {
+    return (this.potCounters[2 * port + 1]! << 8) | this.potCounters[2 * port]!;
   }
 
   /** A pin is high unless a button, or POTGO as an output, pulls it low. */
