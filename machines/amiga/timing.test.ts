@@ -85,3 +85,9 @@ test.each([
   const [, once, twice] = new BareAmiga(code).run().results(3);
   expect((twice >> 8) - (once >> 8)).toBe(lines);
 });
+
+test("writing VPOSW makes a long NTSC line a short one", () => {
+  const code =
+    "\nagain tst.b 5(a5); bmi again\nlong tst.b 5(a5); bpl long; nop; nop; move.w #$8080,$2a(a5); move.w 4(a5),(a4)+";
+  expect(new BareAmiga(code, { video: "ntsc" }).run().results(1)[0] & 0x80).toBe(0);
+});

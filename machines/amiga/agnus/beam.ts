@@ -1,7 +1,7 @@
 /** The beam counters. */
 
 import { type ChipsetName, TICKS_PER_LINE, VIDEO_STANDARDS, type VideoStandard } from "../fittings.ts";
-import type { Scheduler } from "../scheduler.ts";
+import { Event, type Scheduler } from "../scheduler.ts";
 import type { ChipBus } from "./dma.ts";
 
 const LOF = 0x8000;
@@ -59,9 +59,13 @@ export class Beam {
     this.show();
   }
 
-  /** Only LOF is taken. Moving the beam itself is not emulated. */
+  /** LOF is taken, and LOL is cleared whatever is written. Moving the beam itself is not emulated. */
   writeVposw(word: number): void {
     this.longFrame = (word & LOF) !== 0;
+    if (this.lineTicks > TICKS_PER_LINE && this.hpos < TICKS_PER_LINE) {
+      this.lineTicks = TICKS_PER_LINE;
+      this.pins.scheduler.at(Event.line, this.lineStart + TICKS_PER_LINE);
+    }
     this.show();
   }
 
