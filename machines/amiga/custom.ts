@@ -120,7 +120,7 @@ function writeSingle(chips: Chipset, register: number, word: number): void {
     case Reg.DIWHIGH:
     case Reg.FMODE:
       if (register === Reg.FMODE) chips.sprites.catchUp();
-      if (register === Reg.BPLCON0) chips.beam.interlaced = (word & Reg.Bplcon0.lace) !== 0;
+      if (register === Reg.BPLCON0) chips.beam.writeBplcon0(word);
       bitplanes.writeControl(register, word);
       denise.write(register, word);
       break;

@@ -24,8 +24,10 @@ export const BUS_CELLS = {
   blitterSlot: cell(8),
   /** How many slots the CPU waits before the blitter gives way. */
   patience: cell(9),
+  /** All set while VHPOSR shows the horizontal position, and clear while it is held at what `line` has. */
+  hposMask: cell(10),
   /** The first of `WATCHED_JUMPS` addresses. A JMP or JSR to any of them is told to the host. */
-  watchedJumps: cell(10),
+  watchedJumps: cell(11),
 } as const;
 
 export const WATCHED_JUMPS = 4;

@@ -93,7 +93,9 @@ export const Dmacon = {
 
 export const Bplcon0 = {
   ecsena: 0x0001,
+  ersy: 0x0002,
   lace: 0x0004,
+  lpen: 0x0008,
   bpu3: 0x0010,
   shres: 0x0040,
   dblpf: 0x0400,

@@ -91,3 +91,27 @@ test("writing VPOSW makes a long NTSC line a short one", () => {
     "\nagain tst.b 5(a5); bmi again\nlong tst.b 5(a5); bpl long; nop; nop; move.w #$8080,$2a(a5); move.w 4(a5),(a4)+";
   expect(new BareAmiga(code, { video: "ntsc" }).run().results(1)[0] & 0x80).toBe(0);
 });
+
+describe("the beam's registers", () => {
+  const pause = (passes) => `move.w #${passes},d0; dbf d0,*`;
+  const NOTE_BOTH = "move.l 4(a5),(a4)+";
+  const AT_LINE_100 = "\nwait cmp.b #100,6(a5); bne wait";
+
+  test("stop at the end of the line under ERSY, which is how a program finds that it has no genlock", () => {
+    // vAmiga frees them a line later. FS-UAE frees them at once, and has held them from the write.
+    const held = `move.w #2,$100(a5); rept 2; ${pause(200)}; ${NOTE_BEAM}; endr`;
+    const [first, second, freed] = new BareAmiga(`${AT_LINE_100}; ${held}; move.w #0,$100(a5); ${NOTE_BEAM}`)
+      .run()
+      .results(3);
+    expect([first, second]).toEqual([0x6400, 0x6400]);
+    expect(freed).not.toBe(0x6400);
+  });
+
+  test("show the last line through the vertical blank under LPEN, since no pen is seen", () => {
+    // WinUAE's change log. Copperline holds them so too, and vAmiga has no light pen.
+    const inBlank = `move.w #$20,$9c(a5); btst #5,$1f(a5); beq *-6; ${pause(200)}; ${NOTE_BOTH}`;
+    const code = `${AT_LINE_100}; move.w #8,$100(a5); ${inBlank}; ${pause(2000)}; ${NOTE_BOTH}`;
+    const [vposr, vhposr, later] = new BareAmiga(code).run(2).results(3);
+    expect([vposr, vhposr, later]).toEqual([0xa001, 0x3801, 0xa000]);
+  });
+});

@@ -65,6 +65,10 @@ export class ChipBus {
     cells[Cell.nextLine] = nextLine;
   }
 
+  set showsHpos(shows: boolean) {
+    this.cells[Cell.hposMask] = shows ? -1 : 0;
+  }
+
   showBlitter(busy: boolean, cycles: number, fromSlot: number): void {
     this.cells[Cell.blitterSlot] = fromSlot;
     this.cells[Cell.blitterBusy] = busy ? 1 : 0;

@@ -23,7 +23,7 @@ function beamPosition(code: Code, clock: Value): Value {
   const lineTicks = code.keep(cell("lineTicks"));
   const hpos = code.keep(clock.sub(cell("lineStart")).add(READ_LEAD_TICKS));
   const line = lineTicks.add(1).lt(hpos).choose(cell("nextLine"), cell("line"));
-  return line.or(hpos.sub(hpos.lt(lineTicks).choose(0, lineTicks)));
+  return line.or(hpos.sub(hpos.lt(lineTicks).choose(0, lineTicks)).and(cell("hposMask")));
 }
 
 /** Reads the custom register at an address into `word`, or leaves that to `otherwise`. */
