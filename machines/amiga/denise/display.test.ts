@@ -171,6 +171,11 @@ describe("beyond the manual", () => {
     expect(registers(shown.flat())).toEqual([17, 0]);
   });
 
+  test("a sprite at one of the counter's first positions shows at the far right, if the window is open there", () => {
+    const amiga = screen(0x1200, { sprites: [sprite(0x8000, 0, { x: 4 - 0x80 })], list: [Reg.DIWSTOP, 0x2cff] });
+    expect(registers(amiga.colours(329, 0, 3))).toEqual([0, 17, 0]);
+  });
+
   test("sprite DMA that is switched off among its slots still serves the channels before", () => {
     const list = [Reg.DMACON, 0x8020, ...waitFor(0x2c, 0x14), Reg.DMACON, 0x20];
     const sprites = [sprite(0x8000, 0), undefined, sprite(0x4000, 0)];

@@ -7,7 +7,7 @@ import { collisionsAt, enabledPlanes, PLAYFIELDS_MEET } from "./collisions.ts";
 import { type Colours, DeniseColours, LisaColours } from "./colours.ts";
 import { hidesPair } from "./playfields.ts";
 import { Shifters } from "./shifters.ts";
-import { armedAfter, frontPair, SpriteShifters } from "./sprites.ts";
+import { armedAfter, COUNTER_END, COUNTER_START, frontPair, SpriteShifters } from "./sprites.ts";
 import {
   Entry,
   entryAfter,
@@ -26,9 +26,6 @@ export const FIELD_WIDTH = RIGHT - LEFT;
 export const FIELD_HEIGHT = 286;
 const PIXELS_PER_SLOT = 4;
 
-/** Denise's counter runs between these, so a window that is to close any later stays open. */
-const COUNTER_START = 2 * 2;
-const COUNTER_END = 2 * 0x1c8;
 /** The beam is still on the line before while Agnus is in these first slots. */
 const TRAILING_SLOTS = 0x10;
 const BLACK = 0;

@@ -6,6 +6,10 @@ import type { Colours } from "./colours.ts";
 import { BUFFER_PIXELS } from "./shifters.ts";
 import { laterWord } from "./trace.ts";
 
+/** Denise's counter runs between these, so a window that is to close any later stays open. */
+export const COUNTER_START = 2 * 2;
+export const COUNTER_END = 2 * 0x1c8;
+
 const ATTACH = 0x80;
 /** Under SSCAN2 the top bit of a position is not compared, so a sprite comes twice, this far apart. */
 const REPEAT_PIXELS = 0x200;
@@ -45,6 +49,9 @@ export class SpriteShifters {
       const position = ((this.register(sprite, Reg.SpriteRegister.pos) << 2) | ((ctl & 1) << 1)) & (apart - 1);
       for (let start = position + 2; start < to; start += apart)
         if (start >= from) this.shiftOut(sprite, 2 * start + ((ctl >> 3) & 3));
+      // The counter starts again before the blanking does, so its first positions are at the far right.
+      const again = position + 2 + COUNTER_END - COUNTER_START;
+      if (again < to && again >= from && position >= COUNTER_START) this.shiftOut(sprite, 2 * again + ((ctl >> 3) & 3));
     }
   }
 
