@@ -43,6 +43,7 @@ describe("a program's read of a port", () => {
     ["bchg #1,$bfe001", ""],
     ["btst #10,$dff016", "MOUSE_RIGHT"],
     ["move.w $dff016,d0", "FIRE2 MOUSE_RIGHT MOUSE_MIDDLE"],
+    ["move.w $dff014,d0", "FIRE2"],
     ["move.b $bfec01,d0", "A"],
     ["move.b $bfd000,d0", ""],
   ])("%s shows %j", (code, shown) => {

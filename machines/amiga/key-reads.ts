@@ -6,12 +6,13 @@ import { Icr, Register } from "./cia.ts";
 import { RAW_CODES } from "./keys.ts";
 import { isCia, NOT_CIA_A } from "./memory.ts";
 import { WIRING, type Wiring } from "./ports.ts";
-import { JOY0DAT, JOY1DAT, POTGOR, REGISTERS_END } from "./registers.ts";
+import { JOY0DAT, JOY1DAT, POT0DAT, POT1DAT, POTGOR, REGISTERS_END } from "./registers.ts";
 
 /** The system has taken a press or a release into its queues, where the program will find it whenever it looks. */
 const SYSTEM_SITE = "system";
 
 const JOYDAT = [JOY0DAT, JOY1DAT];
+const POTDAT = [POT0DAT, POT1DAT];
 const WHOLE_WORD = 0xffff;
 const [MOVE_BYTE_TO_DN, ANDI_BYTE, AND_IMMEDIATE_BYTE] = [0x1000, 0x0200, 0xc03c];
 /** The length of such a MOVE, by its source's mode: (An), (d16,An) and (xxx).L. */
@@ -103,6 +104,8 @@ export class KeyReads {
     if (inCia === Register.icr)
       return this.bitsTaken(address, pc) === Icr.sp && keyboard.unanswered.some((code) => codes.includes(code));
     return switches.some(({ port, register, bits }) => {
+      // A pot counter runs for as long as the button is down.
+      if (register === "potgor" && inCustom === POTDAT[port]) return true;
       const isThere =
         register === "pra" ? inCia === Register.pra : inCustom === (register === "potgor" ? POTGOR : JOYDAT[port]);
       return isThere && (bits & this.bitsTaken(address, pc)) !== 0;
