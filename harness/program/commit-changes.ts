@@ -40,6 +40,14 @@ export function commitChanges(volumes: Readonly<Record<string, HostFolder>>, cha
   const drafts = new Map<string, string>();
   let current = "";
   try {
+    // A folder that is renamed leaves its barred links behind, where the guest may since have made their names anew.
+    for (const { volume, path } of changes) {
+      current = join(volumes[volume]!.root, path);
+      const barred = volumes[volume]!.barredAlong(path);
+      if (!barred) continue;
+      current = barred.path;
+      throw new InputError(`it is ${barred.why}. No file was changed.`);
+    }
     for (const change of located) {
       current = change.path;
       const old = ifThere(current);

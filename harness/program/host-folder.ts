@@ -1,6 +1,6 @@
 /** One of the user's folders, as a guest may see it. Nothing outside it can be reached. */
 
-import { type Dirent, existsSync, lstatSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { type Dirent, existsSync, lstatSync, readdirSync, readFileSync, type Stats, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { InputError } from "../../machines/machine.ts";
 import type { Folder, FolderEntry, Invocation } from "../../machines/shell.ts";
@@ -59,11 +59,25 @@ export class HostFolder implements Folder {
     return this.files.get(path)!;
   }
 
+  /** The first thing along a path that the guest may not have. It asks the host, which may ignore capitals. */
+  barredAlong(inside: string): { path: string; why: string } | undefined {
+    let folder = this.root;
+    for (const name of inside.split("/")) {
+      const path = join(folder, name);
+      const found = lstatSync(path, { throwIfNoEntry: false });
+      const entry = found && this.entryFor(folder, name, found);
+      if (entry?.barred) return { path, why: entry.barred };
+      if (!entry?.isFolder) break;
+      folder = path;
+    }
+    return undefined;
+  }
+
   private entriesOf(folder: string): FolderEntry[] {
     noteListing(folder);
     const isThere = lstatSync(folder, { throwIfNoEntry: false })?.isDirectory() && realPath(folder) === folder;
     const found = isThere ? readdirSync(folder, { withFileTypes: true }) : [];
-    const entries = new Map(found.map((each) => [each.name, this.entryFor(folder, each)]));
+    const entries = new Map(found.map((each) => [each.name, this.entryFor(folder, each.name, each)]));
     for (const [path, { length }] of this.made) {
       const [name, deeper] = pathInside(folder, path)?.split("/") ?? [];
       if (name) entries.set(name, { name, isFolder: deeper !== undefined, size: deeper === undefined ? length : 0 });
@@ -71,8 +85,7 @@ export class HostFolder implements Folder {
     return [...entries.values()];
   }
 
-  private entryFor(folder: string, found: Dirent): FolderEntry {
-    const { name } = found;
+  private entryFor(folder: string, name: string, found: Dirent | Stats): FolderEntry {
     const path = join(folder, name);
     const barred = (why: string): FolderEntry => ({ name, isFolder: false, size: 0, barred: why });
     if (found.isDirectory()) return { name, isFolder: true, size: 0 };

@@ -294,6 +294,25 @@ describe("nothing outside a folder can be reached", () => {
     expect([project.read("work/replaced"), project.read("work/A.txt")]).toEqual(["new", ""]);
     expect(machine.hints()[0]).toContain("SYS:out (a link that leads out of the folder)");
   });
+
+  test.skipIf(process.platform === "win32").each([
+    ["a folder", [["CreateDir", "holder/up"], ["UnLock", result(-1)], ...writing("holder/up/secret", "new")]],
+    ["a folder that is moved there", [["Rename", "Data", "holder/up"]]],
+    ["a file", writing("holder/up", "new")],
+  ])("by %s in the place of a link that a renamed folder left behind", (_, calls) => {
+    const { command, project, folders } = inFolder(
+      [["Rename", "holder", "moved"], ["CreateDir", "holder"], ["UnLock", result(-1)], ...calls],
+      (project) => {
+        mkdirSync(project.path("work/holder"));
+        symlinkSync("../..", project.path("work/holder/up"));
+      },
+    );
+    expect(() => commitChanges(folders.volumes, command.changes())).toThrow(
+      /holder.up could not be changed: it is a link that leads out of the folder/,
+    );
+    expect([readdirSync(project.folder).sort(), project.read("secret")]).toEqual([["secret", "work"], "secret"]);
+    expect(readdirSync(project.path("work")).sort()).toEqual(["A.txt", "Data", "b.txt", "holder", "libs"]);
+  });
 });
 
 test("going back undoes what was written and printed", () => {
