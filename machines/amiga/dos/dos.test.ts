@@ -315,6 +315,67 @@ describe("nothing outside a folder can be reached", () => {
   });
 });
 
+describe("with no console", () => {
+  const invocation = { withoutConsole: true, input: () => Buffer.from("typed") };
+  const printedBy = (command) =>
+    command
+      .printed(0)
+      .map((each) => each.text)
+      .join("");
+
+  test.each([
+    [["a\x9b0 qb"], "\x9b1;1;28;76 r", "ab"],
+    [["\x1b[6n\x1b[1m", "x"], "\x9b1;1R", "\x1b[1mx"],
+    [["\x9b q\x9b6n"], "\x9b1;1;28;76 r\x9b1;1R", ""],
+    [[..."\x1b[0 q."], "\x9b1;1;28;76 r", "\x1b[0 q."],
+  ])("the request in %j is answered ahead of the input", (writes, report, printed) => {
+    const reads = [1, 99, 99].map((length) => ["Read", result(0), buffer(), length]);
+    const { answers, command } = called(
+      [
+        ["Input"],
+        ["Output"],
+        ["SetMode", result(1), 1],
+        ...writes.map((each) => ["Write", result(1), each, each.length]),
+        ...reads,
+      ],
+      invocation,
+    );
+    expect(answers.slice(-3).map(({ bytes }) => textIn(bytes))).toEqual([report[0], report.slice(1), "typed"]);
+    expect(printedBy(command)).toBe(printed);
+  });
+
+  test("the same bytes are data once raw mode is over", () => {
+    const { answers, command } = called(
+      [
+        ["Output"],
+        ...[1, 0].map((mode) => ["SetMode", result(0), mode]),
+        ["Write", result(0), "\x9b6n", 3],
+        ["Input"],
+        ["Read", result(-1), buffer(), 99],
+      ],
+      invocation,
+    );
+    expect([printedBy(command), textIn(answers.at(-1).bytes)]).toEqual(["\x9b6n", "typed"]);
+  });
+
+  test("raw mode is granted, and a character waits while there is input or a report", () => {
+    const waits = ["WaitForChar", result(0), 0];
+    const { answers } = called(
+      [
+        ["Open", "*", OLD],
+        ["SetMode", result(0), 1],
+        waits,
+        ["Read", result(0), buffer(), 99],
+        waits,
+        ["Write", result(0), "\x9b6n", 3],
+        waits,
+      ],
+      invocation,
+    );
+    expect([1, 2, 4, 6].map((at) => answers[at].value !== 0)).toEqual([true, true, false, true]);
+  });
+});
+
 test("going back undoes what was written and printed", () => {
   const calls = [
     ["Open", "log", NEW],

@@ -1,7 +1,7 @@
 /** A command's standard input and output, and the console's other packets when the command has no window. */
 
 import type { Invocation, Printed } from "../../shell.ts";
-import { latin1Text } from "../characters.ts";
+import { latin1Bytes, latin1Text } from "../characters.ts";
 import { type GuestMemory, setLongs, Task } from "../system/exec.ts";
 import { activeWindow } from "../system/intuition.ts";
 import { type Arguments, transferLength } from "./handler.ts";
@@ -16,9 +16,23 @@ const MANY_LINES = 50;
 const TS_WAIT = 4;
 const SIGF_DOS = 0x100;
 
+/** A console answers these in its input: the window status request, and the request for the cursor's position. */
+// biome-ignore lint/suspicious/noControlCharactersInRegex: ESC [ stands for CSI.
+const REQUESTS = /(?:\x9b|\x1b\[)(?:0? q|6n)/g;
+const LONGEST_REQUEST = "\x1b[0 q".length;
+/** The rows and columns are those of AROS's PAL console. */
+const WINDOW_REPORT = "\x9b1;1;28;76 r";
+const CURSOR_REPORT = "\x9b1;1R";
+
 export interface StreamsState {
   readonly printed: Printed[];
   inputRead: number;
+  /** Only in raw mode can a program read a report at once. Otherwise what looks like a request may be binary data. */
+  isRaw?: boolean;
+  /** With no console: the reports that it would have sent, which are read before the input. */
+  reports?: string;
+  /** The end of what was last written, since a request can take several writes. */
+  lastWritten?: string;
   /** Until the command first asks for its input: the window that was active when it started, which is the console's. */
   unreadWindow?: number;
   /** Whether the last packet that went on to the console was a read. */
@@ -85,8 +99,11 @@ export class Streams {
     if (action === Action.write) {
       const text = latin1Text(memory.read(buffer, transferLength(length)));
       tree.charge(length);
-      state.printed.push({ stream: first === Stream.errors ? "errors" : "output", text });
+      const stream = first === Stream.errors ? "errors" : "output";
+      state.printed.push({ stream, text: state.isRaw ? text.replace(REQUESTS, "") : text });
+      if (state.isRaw && invocation.withoutConsole) this.answerRequests(text);
     }
+    if (action === Action.screenMode) state.isRaw = first !== 0;
     if ((action === Action.read || action === Action.waitChar) && first !== Stream.input)
       state.unreadWindow = undefined;
     const isOfInput =
@@ -98,9 +115,8 @@ export class Streams {
       case Action.write:
         return length;
       case Action.read: {
-        const bytes = this.input.subarray(state.inputRead, state.inputRead + transferLength(length));
+        const bytes = this.take(transferLength(length));
         memory.write(buffer, bytes);
-        state.inputRead += bytes.length;
         return bytes.length;
       }
       // C libraries open the console, as `*`, for their standard error.
@@ -111,7 +127,7 @@ export class Streams {
         setLongs(memory, 4 * first + FileHandle.arg1, Stream.errors);
         return DOSTRUE;
       case Action.waitChar:
-        return state.inputRead < this.input.length ? DOSTRUE : 0;
+        return state.reports || state.inputRead < this.input.length ? DOSTRUE : 0;
       case Action.end:
       case Action.screenMode:
       case Action.flush:
@@ -119,6 +135,28 @@ export class Streams {
       default:
         return refuse("actionNotKnown");
     }
+  }
+
+  private answerRequests(text: string): void {
+    const { state } = this;
+    const { lastWritten = "", reports = "" } = state;
+    const written = lastWritten + text;
+    const fresh = [...written.matchAll(REQUESTS)].filter((found) => found.index + found[0].length > lastWritten.length);
+    state.reports =
+      reports + fresh.map(([request]) => (request.endsWith("q") ? WINDOW_REPORT : CURSOR_REPORT)).join("");
+    state.lastWritten = written.slice(-LONGEST_REQUEST);
+  }
+
+  private take(length: number): Uint8Array {
+    const { state } = this;
+    const { reports, inputRead } = state;
+    if (reports) {
+      state.reports = reports.slice(length);
+      return latin1Bytes(reports.slice(0, length));
+    }
+    const bytes = this.input.subarray(inputRead, inputRead + length);
+    state.inputRead += bytes.length;
+    return bytes;
   }
 
   private get input(): Uint8Array {
