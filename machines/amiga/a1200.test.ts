@@ -81,3 +81,10 @@ test("a pool's blocks are aligned for a wide fetch, and go back whole", () => {
   const codeOn = (machine) => started({ "a.s": source }, { machine }).wait(20).events[0].code;
   expect([codeOn(amiga1200), codeOn(amiga500)]).toEqual(["0", "4"]);
 });
+
+test("an allocation that is too large gives zero, each time", () => {
+  const allocate = "move.l #$2000000,d0; moveq #0,d1; jsr -198(a6)";
+  const source = ` move.l 4.w,a6; ${allocate}; move.l d0,d2; ${allocate}; or.l d2,d0; addq.l #7,d0; rts`;
+  for (const machine of [amiga1200, amiga500])
+    expect(assembled(source, { machine }).wait(60).events).toMatchObject([{ code: "7" }]);
+});

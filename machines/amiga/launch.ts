@@ -8,6 +8,7 @@ import { type Fittings, KIB } from "./fittings.ts";
 import { Disk, type DiskImage } from "./floppy/disk.ts";
 import { pack, unpack } from "./packing.ts";
 import type { AmigaProgram } from "./program.ts";
+import { holdAtaDeviceOpen } from "./system/ata-device.ts";
 import { fillHardwareFields } from "./system/hardware-fields.ts";
 import { Launcher } from "./system/launcher.ts";
 import { launcherDisk } from "./system/launcher-source.ts";
@@ -65,6 +66,7 @@ export function launcher(
     amiga.restore(boots.get(reserve)!);
     amiga.serve(invocation);
     fillHardwareFields(board.memory, fittings);
+    holdAtaDeviceOpen(board.memory, fittings);
     amiga.load(name, (done, failure) => runUntil(amiga, done, failure));
     board.devices.serial.forgetSent();
     return amiga;

@@ -20,6 +20,7 @@ import { GAP_FRAMES, HOLD_FRAMES, keysFor, qualifiersFirst } from "./keys.ts";
 import { MOST_FRAMES } from "./launch.ts";
 import { ADDRESS_SPACE } from "./layout.ts";
 import type { AmigaProgram } from "./program.ts";
+import { holdAtaDeviceOpen } from "./system/ata-device.ts";
 import { Command } from "./system/command.ts";
 import { execBase, type GuestMemory } from "./system/exec.ts";
 import { systemGlyphs } from "./system/font.ts";
@@ -95,6 +96,7 @@ class RemoteAmiga extends Command implements RemoteMachine {
     // The program may go on to overwrite the system.
     this.glyphs();
     fillHardwareFields(this.memory, fittings);
+    holdAtaDeviceOpen(this.memory, fittings);
     this.load(name, (done, failure) => this.runUntil(done, failure, 1));
   }
 

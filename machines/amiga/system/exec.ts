@@ -16,6 +16,7 @@ export const ExecBase = {
   thisTask: 276,
   taskTrapCode: 304,
   memList: 322,
+  deviceList: 350,
   libList: 378,
   taskReady: 406,
   taskWait: 420,
