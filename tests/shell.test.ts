@@ -22,6 +22,11 @@ const ECHO = callsSource([
   ["Lock", "options", -2],
   ...writing("out/score", "10"),
 ]);
+/** Writes to the handle in `pr_CES`, as libnix and vbcc's library do for stderr. */
+const COMPLAINS = callsSource([["Write", 0, "error", 5]]).replace(
+  " move.l #0,d1",
+  " move.l 4.w,a0\n move.l 276(a0),a0\n move.l 224(a0),d1",
+);
 const source = (code) => code.replace(/ *; */g, "\n ");
 const withCase = (listing, yaml, files = {}) =>
   new Project({ "a.s": listing, "a.case.yaml": `program: a.s\nlookahead: 0\n${yaml}`, ...files });
@@ -77,6 +82,10 @@ describe("a case", () => {
     const { runs } = withCase(callsSource(writing("*", "error")), `console: ${shown}\nsteps: ${steps}`).test();
     expect(runs[0].finding?.step).toEqual(shown === "true" ? undefined : expect.stringContaining("screen"));
   });
+
+  test.each(["true", "false"])("with `console: %s`, the output has the error stream too", (shown) =>
+    expect(findingOf(withCase(COMPLAINS, `console: ${shown}\nsteps: [output: error]`))).toBe("passed"),
+  );
 
   test("the library takes the same keys", async () => {
     const project = new Project({ "data/a.s": ECHO, ...files });
@@ -191,6 +200,13 @@ describe("exec", () => {
       2,
     ]);
   });
+
+  test.each([
+    ["its error stream", COMPLAINS],
+    ["`*`", callsSource(writing("*", "error"))],
+  ])("sends %s to stderr", async (_, listing) =>
+    expect(await exec(new Project({ "work/a.s": listing }), "a.s")).toMatchObject({ stdout: "", stderr: "error" }),
+  );
 
   test.each([
     [[], "illegal", /crashed: it took an exception \(illegal instruction\)/],

@@ -69,6 +69,15 @@ export class Streams {
     this.replace(input + FileHandle.interactive, 0);
   }
 
+  /** Call after `connect`, from Kickstart 2 on. C libraries write their standard error to `pr_CES`, if it is set. */
+  connectErrors(process: number): void {
+    const { memory, port, invocation } = this.pins;
+    const errors = bptrAt(memory, process + Process.errors);
+    if (!errors || memory.long(errors + FileHandle.type) !== this.state.console) return;
+    this.replace(errors + FileHandle.type, port);
+    if (invocation.withoutConsole) this.replace(errors + FileHandle.arg1, Stream.errors);
+  }
+
   /** Whether the process sleeps until the console has something for it. */
   awaitsConsole(process: number): boolean {
     const { memory } = this.pins;

@@ -19,6 +19,7 @@ export const Process = {
   cli: 172,
   returnAddr: 176,
   homeDir: 188,
+  errors: 224,
 } as const;
 export const Cli = { setName: 4, commandName: 16, defaultStack: 52, module: 60 } as const;
 export const Packet = { port: 4, type: 8, res1: 12, res2: 16, arg1: 20 } as const;

@@ -20,7 +20,7 @@ import { ALLOC_MEM, Kept, WATCHED_CALLS, type WatchedCall } from "./watched-call
 
 const MEMF_CLEAR = 0x10000;
 const LIB_VERSION = 20;
-const FIRST_VERSION_WITH_PROGDIR = 36;
+const FIRST_VERSION_WITH_LONG_PROCESS = 36;
 const LONGEST_ARGUMENTS = 4096;
 /** The shell keeps the name of its current directory in a buffer that holds this much on every Kickstart. */
 const LONGEST_SET_NAME = 78;
@@ -145,11 +145,17 @@ export class Services {
     else if (number === HostCall.mount) this.mount(cpu.get("d0"));
     else if (number === HostCall.starting) {
       streams.connect(this.launcher.field("process"));
+      if (this.hasLongProcess) streams.connectErrors(this.launcher.field("process"));
       audit.start();
     } else {
       streams.disconnect();
       audit.finish();
     }
+  }
+
+  /** Whether a Process has the fields from `pr_HomeDir` to `pr_CES`. */
+  private get hasLongProcess(): boolean {
+    return this.board.memory.word(this.launcher.field("dos") + LIB_VERSION) >= FIRST_VERSION_WITH_LONG_PROCESS;
   }
 
   /** The ROM's calls of AllocMem are heard of only during the launcher's LoadSeg, for the host to clear the memory. */
@@ -189,8 +195,7 @@ export class Services {
       bptrAt(memory, launcher.cli + Cli.setName),
       bstr(volumes.pathOf(volumes.system).slice(0, LONGEST_SET_NAME)),
     );
-    if (memory.word(dos + LIB_VERSION) >= FIRST_VERSION_WITH_PROGDIR)
-      setLongs(memory, process + Process.homeDir, lock(this.home));
+    if (this.hasLongProcess) setLongs(memory, process + Process.homeDir, lock(this.home));
     launcher.setField("path", area.holding(latin1Bytes(`${this.path}\0`)));
     launcher.setField("arguments", area.holding(latin1Bytes(`${this.arguments}\0`)));
     launcher.setField("argumentBytes", this.arguments.length);
