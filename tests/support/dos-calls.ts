@@ -24,6 +24,7 @@ const VECTORS = {
   SetProtection: 186,
   WaitForChar: 204,
   ParentDir: 210,
+  AllocDosObject: 228,
   DoPkt: 240,
   LockRecord: 270,
   DupLockFromFH: 372,
@@ -51,6 +52,8 @@ const BUFFER_BYTES = 260;
 export const result = (index) => ({ index });
 /** The call's own buffer, or that of an earlier one. */
 export const buffer = (index = 0) => ({ index, isBuffer: true });
+/** A BCPL pointer to the call's own buffer. */
+export const BCPL_BUFFER = buffer();
 
 /** Each call is a function of dos.library, and then D1 onwards. Text stands for its address. */
 export function callsSource(calls, code = 0) {
@@ -61,6 +64,7 @@ export function callsSource(calls, code = 0) {
   };
   const body = calls.flatMap(([name, ...given], call) => [
     ...given.map((each, at) => ` move.l ${operand(each, call, at)},d${at + 1}`),
+    ...given.flatMap((each, at) => (each === BCPL_BUFFER ? ` lsr.l #2,d${at + 1}` : [])),
     ` jsr -${VECTORS[name]}(a6)\n move.l d0,results+${8 * call}\n jsr -132(a6)\n move.l d0,results+${8 * call + 4}`,
   ]);
   const texts = calls.flatMap(([, ...given], call) =>

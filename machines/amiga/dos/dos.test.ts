@@ -1,11 +1,12 @@
 /** The host's volumes, through AROS's own dos.library. */
 
-import { mkdirSync, readdirSync, symlinkSync } from "node:fs";
+import { chmodSync, mkdirSync, readdirSync, statSync, symlinkSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { commitChanges } from "../../../harness/program/commit-changes.ts";
 import { mountFolders } from "../../../harness/program/host-folder.ts";
 import { started } from "../../../tests/support/amiga.ts";
 import {
+  BCPL_BUFFER,
   buffer,
   called,
   callsSource,
@@ -19,6 +20,7 @@ import {
   writing,
 } from "../../../tests/support/dos-calls.ts";
 import { Project } from "../../../tests/support/project.ts";
+import { Action } from "./structures.ts";
 import { MOST_BYTES_WRITTEN, Tree } from "./tree.ts";
 
 const FILES = {
@@ -56,6 +58,15 @@ function expectCalls(rows, prepare) {
 
 const text = (bytes) => bytes && Buffer.from(bytes).toString("latin1");
 const tree = (project) => readdirSync(project.path("work"), { recursive: true }).sort();
+
+/** The names that ExNext gives, up to five. */
+function listing(path, prepare) {
+  return [1, 2, 3, 4, 5].flatMap((count) => {
+    const nexts = new Array(count).fill(["ExNext", result(0), buffer(1)]);
+    const { answers } = inFolder([["Lock", path, SHARED], ["Examine", result(0), buffer()], ...nexts], prepare);
+    return answers.at(-1).value ? textIn(answers[1].bytes, 8) : [];
+  });
+}
 
 test("reading and seeking, by a name in any case", () => {
   const file = result(0);
@@ -175,6 +186,79 @@ test("protection, comments and dates", () => {
   expect([bytes.readInt32BE(116), textIn(bytes, 144), bytes.readInt32BE(132)]).toEqual([5, "a note", 7]);
 });
 
+test("an open file obeys its protection and its mode, and a comment has a limit", () => {
+  const CHANGE_FH = 1;
+  expectCalls([
+    [["Open", "b.txt", UPDATE], true],
+    [["SetProtection", "b.txt", 12], true],
+    [["Read", result(0), buffer(), 1], -1, 224],
+    [["Write", result(0), "x", 1], -1, 223],
+    [["SetFileSize", result(0), 0, -1], -1, 223],
+    [["ChangeMode", CHANGE_FH, result(0), EXCLUSIVE], true],
+    [["Lock", "b.txt", SHARED], 0, 202],
+    [["ChangeMode", CHANGE_FH, result(0), SHARED], true],
+    [["Lock", "b.txt", SHARED], true],
+    [["SetComment", "b.txt", "x".repeat(79)], true],
+    [["SetComment", "b.txt", "x".repeat(80)], 0, 220],
+  ]);
+});
+
+test("ExAll lists a folder at once", () => {
+  const [DOS_EXALLCONTROL, ED_NAME] = [1, 1];
+  const { answers } = expectCalls([
+    [["Lock", "", SHARED], true],
+    [["AllocDosObject", DOS_EXALLCONTROL, 0], true],
+    [["ExAll", result(0), buffer(), 250, ED_NAME, result(1)], 0, 232],
+  ]);
+  expect(text(answers[2].bytes)).toMatch(/A\.txt\0.*b\.txt\0.*Data\0.*libs\0.*tool\0/s);
+});
+
+test("the packets about a volume are answered, and notification, record locks and links are refused", () => {
+  const ADD_NOTIFY = 4097;
+  const { answers } = expectCalls([
+    [["GetFileSysTask"], true],
+    [["DoPkt", result(0), Action.diskInfo, BCPL_BUFFER], true],
+    [["DoPkt", result(0), Action.currentVolume, 0], true],
+    [["DoPkt", result(0), Action.flush], true],
+    [["DoPkt", result(0), ADD_NOTIFY, buffer()], 0, 209],
+    [["Open", "b.txt", OLD], true],
+    [["LockRecord", result(-1), 0, 1, 1, 0], 0, 209],
+    [["MakeLink", "link", "b.txt", 1], 0, 209],
+  ]);
+  const { bytes } = answers[1];
+  expect([bytes.toString("latin1", 24, 27), bytes.readInt32BE(28)]).toEqual(["DOS", answers[2].value]);
+});
+
+test.skipIf(process.platform === "win32")("a name that the Amiga cannot hold is not seen", () => {
+  const longest = "n".repeat(106);
+  const prepare = (project) => {
+    for (const name of ["a:b", "a\\b", "€", `${longest}n`, longest, "é"]) project.write(`work/odd/${name}`, "");
+  };
+  expect(listing("odd", prepare)).toEqual([longest, "é"]);
+  expectCalls(
+    [
+      [["Lock", "odd/É", SHARED], true],
+      [["Open", "odd/a\\b", OLD], 0, 205],
+      [["Open", `odd/${longest}n`, NEW], 0, 210],
+    ],
+    prepare,
+  );
+});
+
+test.skipIf(process.platform === "win32")("a host's file keeps its mode, and gets no date of the guest's", () => {
+  const { project, folders, command } = expectCalls(
+    [
+      ...writing("b.txt", "new").map((call) => [call, true]),
+      [["SetProtection", "b.txt", 15], true],
+      [["SetFileDate", "b.txt", "\0".repeat(12)], true],
+    ],
+    (project) => chmodSync(project.path("work/b.txt"), 0o750),
+  );
+  commitChanges(folders.volumes, command.changes());
+  const { mode, mtime } = statSync(project.path("work/b.txt"));
+  expect([project.read("work/b.txt"), mode & 0o777, mtime.getFullYear() > 1978]).toEqual(["new", 0o750, true]);
+});
+
 test("making, renaming and deleting, and then the same on the host", () => {
   const { project, folders, command } = expectCalls([
     [["CreateDir", "New"], true],
@@ -209,7 +293,10 @@ test("the assigns of a boot disk, and a folder inside another", () => {
     "LIBS:x",
     "S:b.txt",
     "C:b.txt",
+    "L:b.txt",
+    "DEVS:b.txt",
     "FONTS:b.txt",
+    "RAM:",
     "PROGDIR:tool",
     "T:",
     "ENV:v",
@@ -231,8 +318,71 @@ test("the assigns of a boot disk, and a folder inside another", () => {
   expect(text(command.file("SYS:data/two"))).toBe("2");
 });
 
+test("what is written to ENVARC: is kept, and what is written to ENV: or RAM: is not", () => {
+  const { command } = expectCalls(
+    ["ENVARC:kept", "ENV:v", "RAM:lost"].flatMap((path) => writing(path, "2")).map((call) => [call, true]),
+    (project) => void project.write("work/Prefs/Env-Archive/v", "1"),
+  );
+  expect(command.changes().map(({ path }) => path)).toEqual(["Prefs/Env-Archive/kept"]);
+});
+
 describe("nothing outside a folder can be reached", () => {
-  test("by a slash, by dots or by a host's path", () => {
+  /** Each function that takes a name, failing. */
+  const everyUseOf = (path) =>
+    [
+      ...[OLD, UPDATE, NEW].map((mode) => ["Open", path, mode]),
+      ["Lock", path, SHARED],
+      ["CreateDir", path],
+      ["DeleteFile", path],
+      ["Rename", path, "taken"],
+      ["Rename", "b.txt", path],
+      ["SetProtection", path, 0],
+      ["SetComment", path, "x"],
+      ["SetFileDate", path, "\0".repeat(12)],
+    ].map((call) => [call, 0]);
+
+  test.each(["/secret", "../secret", "SYS:/secret", "LIBS://secret", "Other:/secret", "ENV:/secret", "T:/secret"])(
+    "by any use of %s",
+    (path) => {
+      const { command } = expectCalls(everyUseOf(path), (project) => {
+        project.write("other/o", "");
+        return [["Other", project.path("other")]];
+      });
+      expect(command.changes()).toEqual([]);
+    },
+  );
+
+  test.skipIf(process.platform === "win32")("by any use of the host's whole path", () => {
+    const project = new Project(FILES);
+    const rows = everyUseOf(project.path("secret"));
+    const { answers, command } = called(
+      rows.map(([call]) => call),
+      mountFolders([["SYS", project.path("work")]]),
+    );
+    expect([answers.filter(({ value }) => value !== 0), command.changes()]).toEqual([[], []]);
+  });
+
+  test.skipIf(process.platform === "win32")("by any use of a link, and only one to a file inside is listed", () => {
+    const prepare = (project) => {
+      project.write("other/o", "");
+      mkdirSync(project.path("work/links"));
+      const links = {
+        absolute: project.path("secret"),
+        folder: "../Data",
+        inside: "../b.txt",
+        loop: "loop",
+        up: "../..",
+        volume: "../../other/o",
+      };
+      for (const [name, target] of Object.entries(links)) symlinkSync(target, project.path(`work/links/${name}`));
+      return [["Other", project.path("other")]];
+    };
+    for (const path of ["absolute", "folder/Level1", "loop", "up/secret", "volume"])
+      expect(expectCalls(everyUseOf(`links/${path}`), prepare).command.changes()).toEqual([]);
+    expect(listing("links", prepare)).toEqual(["inside"]);
+  });
+
+  test("by a slash or by dots", () => {
     const reads = [
       "/secret",
       "//secret",
