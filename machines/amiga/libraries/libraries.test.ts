@@ -79,6 +79,22 @@ test("the double libraries take pairs of registers", () => {
   );
 });
 
+test("SDivMod32 divides on a 68000, whatever the signs", () => {
+  const rows = [
+    [44, 6, 7, 2],
+    [-44, 6, -7, -2],
+    [44, -6, -7, 2],
+    [-44, -6, 7, -2],
+    [2_000_000_001, 100_000, 20_000, 1],
+    [-(2 ** 31), 3, -715_827_882, -2],
+  ];
+  const calls = rows.map(
+    ([x, y]) => `move.l #${x},d0; move.l #${y},d1; jsr -150(a6); move.l d0,(a4)+; move.l d1,(a4)+`,
+  );
+  const results = longs(using("utility", calls.join(";")), 2 * rows.length).map((long) => long | 0);
+  expect(results).toEqual(rows.flatMap((row) => row.slice(2)));
+});
+
 test("a power is rounded to the nearest, whatever the host's library does", () => {
   for (let n = 1; n <= 300; n += 13)
     expect([power(10, n), power(10, -n)]).toEqual([Number(`1e${n}`), Number(`1e-${n}`)]);

@@ -12,6 +12,7 @@ import type { Node, TreeState } from "../dos/tree.ts";
 import { Volumes } from "../dos/volumes.ts";
 import { ADDRESS_SPACE } from "../layout.ts";
 import { callLibrary, libraryFile } from "../libraries/index.ts";
+import { repairSignedDivision } from "../libraries/signed-division.ts";
 import { Audit, type AuditState } from "./audit.ts";
 import { setLongs } from "./exec.ts";
 import { HostCall } from "./host-call.ts";
@@ -104,6 +105,7 @@ export class Services {
     tree.place(this.home, program.name, program.bytes);
     this.path = volumes.pathOf(tree.child(this.home, program.name)!.id);
     this.arguments = argumentLine(invocation.arguments ?? "");
+    // The room of two more entries holds the process's own locks, and the code for signed division.
     const entries = volumes.assigns.size + volumes.roots.length + 2;
     const texts = areaBytesFor(this.path.length + 1) + areaBytesFor(this.arguments.length + 1);
     launcher.setField("areaBytes", entries * ENTRY_BYTES + texts);
@@ -199,6 +201,7 @@ export class Services {
     launcher.setField("path", area.holding(latin1Bytes(`${this.path}\0`)));
     launcher.setField("arguments", area.holding(latin1Bytes(`${this.arguments}\0`)));
     launcher.setField("argumentBytes", this.arguments.length);
+    repairSignedDivision(memory, area);
   }
 
   private packet(): void {
