@@ -54,8 +54,8 @@ export interface ConsoleUse {
   /** How often the command has asked for input, and whether that was the last thing that it did there. */
   readonly requests: number;
   readonly isAsking: boolean;
-  /** False in raw mode. */
-  readonly echoes: boolean;
+  /** In raw mode the console shows nothing of what is typed. */
+  readonly isRaw: boolean;
 }
 
 export interface RunningCommand {

@@ -498,7 +498,7 @@ export class LiveDriver extends Driver {
   }
 
   private get isEchoing(): boolean {
-    return this.model.keyReads?.queue?.console(this.own("keyReads"), [])?.echoes ?? false;
+    return this.model.keyReads?.queue?.console(this.own("keyReads"), [])?.isRaw === false;
   }
 
   private consoleText(): ConsoleText | undefined {

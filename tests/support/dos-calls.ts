@@ -22,7 +22,11 @@ const VECTORS = {
   CurrentDir: 126,
   SetComment: 180,
   SetProtection: 186,
+  WaitForChar: 204,
   ParentDir: 210,
+  AllocDosObject: 228,
+  DoPkt: 240,
+  LockRecord: 270,
   DupLockFromFH: 372,
   OpenFromLock: 378,
   ParentOfFH: 384,
@@ -30,8 +34,12 @@ const VECTORS = {
   SetFileDate: 396,
   NameFromLock: 402,
   SameLock: 420,
+  SetMode: 426,
+  ExAll: 432,
+  MakeLink: 444,
   ChangeMode: 450,
   SetFileSize: 456,
+  GetFileSysTask: 522,
   GetArgStr: 534,
   GetProgramName: 576,
   IsFileSystem: 708,
@@ -44,6 +52,8 @@ const BUFFER_BYTES = 260;
 export const result = (index) => ({ index });
 /** The call's own buffer, or that of an earlier one. */
 export const buffer = (index = 0) => ({ index, isBuffer: true });
+/** A BCPL pointer to the call's own buffer. */
+export const BCPL_BUFFER = buffer();
 
 /** Each call is a function of dos.library, and then D1 onwards. Text stands for its address. */
 export function callsSource(calls, code = 0) {
@@ -54,6 +64,7 @@ export function callsSource(calls, code = 0) {
   };
   const body = calls.flatMap(([name, ...given], call) => [
     ...given.map((each, at) => ` move.l ${operand(each, call, at)},d${at + 1}`),
+    ...given.flatMap((each, at) => (each === BCPL_BUFFER ? ` lsr.l #2,d${at + 1}` : [])),
     ` jsr -${VECTORS[name]}(a6)\n move.l d0,results+${8 * call}\n jsr -132(a6)\n move.l d0,results+${8 * call + 4}`,
   ]);
   const texts = calls.flatMap(([, ...given], call) =>

@@ -1,7 +1,7 @@
 /** A command's standard input and output, and the console's other packets when the command has no window. */
 
 import type { ConsoleUse, Invocation, Printed } from "../../shell.ts";
-import { latin1Text } from "../characters.ts";
+import { latin1Bytes, latin1Text } from "../characters.ts";
 import { type GuestMemory, setLongs, Task } from "../system/exec.ts";
 import { activeWindow } from "../system/intuition.ts";
 import { type Arguments, transferLength } from "./handler.ts";
@@ -16,9 +16,21 @@ const MANY_LINES = 50;
 const TS_WAIT = 4;
 const SIGF_DOS = 0x100;
 
+/** A console answers these in its input: the window status request, and the request for the cursor's position. */
+// biome-ignore lint/suspicious/noControlCharactersInRegex: ESC [ stands for CSI.
+const REQUESTS = /(?:\x9b|\x1b\[)(?:0? q|6n)/g;
+const LONGEST_REQUEST = "\x1b[0 q".length;
+/** The rows and columns are those of AROS's PAL console. */
+const WINDOW_REPORT = "\x9b1;1;28;76 r";
+const CURSOR_REPORT = "\x9b1;1R";
+
 export interface StreamsState {
   readonly printed: Printed[];
   inputRead: number;
+  /** With no console: the reports that it would have sent, which are read before the input. */
+  reports?: string;
+  /** The end of what was last written, since a request can take several writes. */
+  lastWritten?: string;
   /** While the command runs: the window that was active when it started, which is the console's. */
   window?: number;
   use: ConsoleUse;
@@ -40,7 +52,7 @@ export class Streams {
   state: StreamsState = {
     printed: [],
     inputRead: 0,
-    use: { requests: 0, isAsking: false, echoes: true },
+    use: { requests: 0, isAsking: false, isRaw: false },
     console: 0,
     replaced: [],
   };
@@ -60,6 +72,15 @@ export class Streams {
     else if (!invocation.input) return;
     this.replace(input + FileHandle.arg1, Stream.input);
     this.replace(input + FileHandle.interactive, 0);
+  }
+
+  /** Call after `connect`, from Kickstart 2 on. C libraries write their standard error to `pr_CES`, if it is set. */
+  connectErrors(process: number): void {
+    const { memory, port, invocation } = this.pins;
+    const errors = bptrAt(memory, process + Process.errors);
+    if (!errors || memory.long(errors + FileHandle.type) !== this.state.console) return;
+    this.replace(errors + FileHandle.type, port);
+    if (invocation.withoutConsole) this.replace(errors + FileHandle.arg1, Stream.errors);
   }
 
   /** Whether the process sleeps until the console has something for it. */
@@ -92,11 +113,14 @@ export class Streams {
     if (action === Action.write) {
       const text = latin1Text(memory.read(buffer, transferLength(length)));
       tree.charge(length);
-      state.printed.push({ stream: first === Stream.errors ? "errors" : "output", text });
+      // Only in raw mode can a program read a report at once. Otherwise what looks like a request may be binary data.
+      const stream = first === Stream.errors ? "errors" : "output";
+      state.printed.push({ stream, text: state.use.isRaw ? text.replace(REQUESTS, "") : text });
+      if (state.use.isRaw && invocation.withoutConsole) this.answerRequests(text);
     }
     const isAsking = (action === Action.read || action === Action.waitChar) && first !== Stream.input;
-    const echoes = action === Action.screenMode ? first === 0 : state.use.echoes;
-    state.use = { requests: state.use.requests + Number(isAsking), isAsking, echoes };
+    const isRaw = action === Action.screenMode ? first !== 0 : state.use.isRaw;
+    state.use = { requests: state.use.requests + Number(isAsking), isAsking, isRaw };
     const isOfInput =
       first === Stream.input && [Action.read, Action.write, Action.seek, Action.end].some((each) => each === action);
     const isForConsole = !invocation.withoutConsole && !isOfInput;
@@ -106,9 +130,8 @@ export class Streams {
       case Action.write:
         return length;
       case Action.read: {
-        const bytes = this.input.subarray(state.inputRead, state.inputRead + transferLength(length));
+        const bytes = this.take(transferLength(length));
         memory.write(buffer, bytes);
-        state.inputRead += bytes.length;
         return bytes.length;
       }
       // C libraries open the console, as `*`, for their standard error.
@@ -119,7 +142,7 @@ export class Streams {
         setLongs(memory, 4 * first + FileHandle.arg1, Stream.errors);
         return DOSTRUE;
       case Action.waitChar:
-        return state.inputRead < this.input.length ? DOSTRUE : 0;
+        return state.reports || state.inputRead < this.input.length ? DOSTRUE : 0;
       case Action.end:
       case Action.screenMode:
       case Action.flush:
@@ -127,6 +150,28 @@ export class Streams {
       default:
         return refuse("actionNotKnown");
     }
+  }
+
+  private answerRequests(text: string): void {
+    const { state } = this;
+    const { lastWritten = "", reports = "" } = state;
+    const written = lastWritten + text;
+    const fresh = [...written.matchAll(REQUESTS)].filter((found) => found.index + found[0].length > lastWritten.length);
+    state.reports =
+      reports + fresh.map(([request]) => (request.endsWith("q") ? WINDOW_REPORT : CURSOR_REPORT)).join("");
+    state.lastWritten = written.slice(-LONGEST_REQUEST);
+  }
+
+  private take(length: number): Uint8Array {
+    const { state } = this;
+    const { reports, inputRead } = state;
+    if (reports) {
+      state.reports = reports.slice(length);
+      return latin1Bytes(reports.slice(0, length));
+    }
+    const bytes = this.input.subarray(inputRead, inputRead + length);
+    state.inputRead += bytes.length;
+    return bytes;
   }
 
   private get input(): Uint8Array {

@@ -12,6 +12,7 @@ import type { Node, TreeState } from "../dos/tree.ts";
 import { Volumes } from "../dos/volumes.ts";
 import { ADDRESS_SPACE } from "../layout.ts";
 import { callLibrary, libraryFile } from "../libraries/index.ts";
+import { repairSignedDivision } from "../libraries/signed-division.ts";
 import { Audit, type AuditState } from "./audit.ts";
 import { setLongs } from "./exec.ts";
 import { HostCall } from "./host-call.ts";
@@ -20,7 +21,7 @@ import { ALLOC_MEM, Kept, WATCHED_CALLS, type WatchedCall } from "./watched-call
 
 const MEMF_CLEAR = 0x10000;
 const LIB_VERSION = 20;
-const FIRST_VERSION_WITH_PROGDIR = 36;
+const FIRST_VERSION_WITH_LONG_PROCESS = 36;
 const LONGEST_ARGUMENTS = 4096;
 /** The shell keeps the name of its current directory in a buffer that holds this much on every Kickstart. */
 const LONGEST_SET_NAME = 78;
@@ -104,6 +105,7 @@ export class Services {
     tree.place(this.home, program.name, program.bytes);
     this.path = volumes.pathOf(tree.child(this.home, program.name)!.id);
     this.arguments = argumentLine(invocation.arguments ?? "");
+    // The room of two more entries holds the process's own locks, and the code for signed division.
     const entries = volumes.assigns.size + volumes.roots.length + 2;
     const texts = areaBytesFor(this.path.length + 1) + areaBytesFor(this.arguments.length + 1);
     launcher.setField("areaBytes", entries * ENTRY_BYTES + texts);
@@ -145,11 +147,17 @@ export class Services {
     else if (number === HostCall.mount) this.mount(cpu.get("d0"));
     else if (number === HostCall.starting) {
       streams.connect(this.launcher.field("process"));
+      if (this.hasLongProcess) streams.connectErrors(this.launcher.field("process"));
       audit.start();
     } else {
       streams.disconnect();
       audit.finish();
     }
+  }
+
+  /** Whether a Process has the fields from `pr_HomeDir` to `pr_CES`. */
+  private get hasLongProcess(): boolean {
+    return this.board.memory.word(this.launcher.field("dos") + LIB_VERSION) >= FIRST_VERSION_WITH_LONG_PROCESS;
   }
 
   /** The ROM's calls of AllocMem are heard of only during the launcher's LoadSeg, for the host to clear the memory. */
@@ -189,11 +197,11 @@ export class Services {
       bptrAt(memory, launcher.cli + Cli.setName),
       bstr(volumes.pathOf(volumes.system).slice(0, LONGEST_SET_NAME)),
     );
-    if (memory.word(dos + LIB_VERSION) >= FIRST_VERSION_WITH_PROGDIR)
-      setLongs(memory, process + Process.homeDir, lock(this.home));
+    if (this.hasLongProcess) setLongs(memory, process + Process.homeDir, lock(this.home));
     launcher.setField("path", area.holding(latin1Bytes(`${this.path}\0`)));
     launcher.setField("arguments", area.holding(latin1Bytes(`${this.arguments}\0`)));
     launcher.setField("argumentBytes", this.arguments.length);
+    repairSignedDivision(memory, area);
   }
 
   private packet(): void {
