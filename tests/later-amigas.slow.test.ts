@@ -157,3 +157,8 @@ describe.each([
     expect(colourOf(PNG.sync.read(readFileSync(project.path("a.png"))), 752 * 300 + 400)).toBe(colour);
   });
 });
+
+test("an executable runs on a machine whose first boot hangs in AROS", () => {
+  const program = { name: "a.s", content: " moveq #5,d0\n rts", machine: "{ name: amiga-500-plus, fast: 8M }" };
+  expect(outcomeOf(program, "exits: 5")).toBe("passed");
+});

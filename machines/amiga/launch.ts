@@ -27,17 +27,31 @@ export function switchOn(fittings: Fittings, rom: Uint8Array, images: readonly D
   return new Board(fittings, rom, disks);
 }
 
-function runUntil(amiga: Amiga, done: () => unknown, failure: string): void {
-  const { chip, slow, fast } = amiga.board.fittings;
-  const advice = `It has ${(chip + slow + fast) / KIB}K of RAM, and AROS needs 1536K`;
-  const complaint = (what: string): InputError =>
-    new InputError(`${failure}: ${what}.${chip + slow + fast < 1536 * KIB ? ` ${advice}.` : ""}`);
+/** Tells whether it was done in `MOST_FRAMES`. A crash throws. */
+function runsUntil(amiga: Amiga, done: () => unknown, failure: string): boolean {
   for (let frame = 0; !done(); frame++) {
-    if (frame === MOST_FRAMES) throw complaint(`nothing had come of it after ${frame} frames`);
+    if (frame === MOST_FRAMES) return false;
     const event = amiga.runFrame();
-    if (event?.kind === "crash") throw complaint(`the system crashed (${event.name ?? event.cause})`);
+    if (event?.kind === "crash")
+      throw complaint(amiga.board.fittings, failure, `the system crashed (${event.name ?? event.cause})`);
   }
+  return true;
 }
+
+function complaint(
+  { chip, slow, fast }: Fittings,
+  failure: string,
+  what = `nothing had come of it after ${MOST_FRAMES} frames`,
+): InputError {
+  const advice = `It has ${(chip + slow + fast) / KIB}K of RAM, and AROS needs 1536K`;
+  return new InputError(`${failure}: ${what}.${chip + slow + fast < 1536 * KIB ? ` ${advice}.` : ""}`);
+}
+
+/**
+ * AROS changes its list of ready tasks with interrupts on, and loses a task that one of them wakes just then. If that is
+ * trackdisk.device's, the boot hangs, and one that starts a few ticks later does not.
+ */
+const TICKS_LATE = [0, 100];
 
 /** Gives what starts one executable after another, on the same board and with the same disks of data. */
 export function launcher(
@@ -51,9 +65,13 @@ export function launcher(
   const boots = new Map<number, AmigaSnapshot>();
   const boot = (reserve: number): Uint8Array =>
     cache.remember(["amiga launcher", JSON.stringify(fittings), `${reserve}`, rom, ...dataDisks], () => {
-      const bare = new Amiga(switchOn(fittings, rom, disks), undefined, reserve);
-      runUntil(bare, () => Launcher.find(bare.board.memory), "the Amiga did not boot to AmigaDOS");
-      return pack(bare.save());
+      const failure = "the Amiga did not boot to AmigaDOS";
+      for (const ticks of TICKS_LATE) {
+        const bare = new Amiga(switchOn(fittings, rom, disks), undefined, reserve);
+        bare.board.cpu.clock += ticks;
+        if (runsUntil(bare, () => Launcher.find(bare.board.memory), failure)) return pack(bare.save());
+      }
+      throw complaint(fittings, failure);
     });
 
   return ({ name, executable, invocation = {} }) => {
@@ -67,7 +85,9 @@ export function launcher(
     amiga.serve(invocation);
     fillHardwareFields(board.memory, fittings);
     holdAtaDeviceOpen(board.memory, fittings);
-    amiga.load(name, (done, failure) => runUntil(amiga, done, failure));
+    amiga.load(name, (done, failure) => {
+      if (!runsUntil(amiga, done, failure)) throw complaint(fittings, failure);
+    });
     board.devices.serial.forgetSent();
     return amiga;
   };
