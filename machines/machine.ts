@@ -1,6 +1,7 @@
 /** All that the harness knows of a computer. */
 
 import type { Debugger, DebuggerLimits } from "./debugger.ts";
+import type { KeyReads } from "./key-reads.ts";
 import type { Media } from "./media.ts";
 import type { LineTrace, Outline } from "./outline.ts";
 import type { Playing } from "./playing.ts";
@@ -21,7 +22,7 @@ import type {
 } from "./program.ts";
 import type { Remote, RemoteAbility } from "./remote.ts";
 import type { Glyphs, Rectangle, Screen } from "./screen.ts";
-import type { ConsoleUse, Found, Invocation, RunningCommand } from "./shell.ts";
+import type { Found, Invocation, RunningCommand } from "./shell.ts";
 import type { SoundChannel, SoundSource, StepSink } from "./sound.ts";
 
 export type * from "./debug-info.ts";
@@ -141,6 +142,8 @@ export interface Endings {
   readonly normalCodes: readonly string[];
   /** The frames that an ending takes to appear on the screen. */
   readonly frames: number;
+  /** How long a program may take to give back what it has, before it returns. */
+  readonly framesToTidyUp?: number;
   /** In the machine's own words. */
   describe(report: Report): string;
 }
@@ -173,32 +176,7 @@ export interface Abilities {
   readonly readings?: { readonly names: readonly string[]; read(machine: Machine, name: string): number };
   /** Moves the mouse right and down by these counts, over the coming frames. */
   readonly pointer?: { move(machine: Machine, right: number, down: number): void };
-  readonly keyReads?: {
-    /**
-     * Tells of each read by the program that would show whether one of `keys` is down, whether or not it is, until the
-     * function that this gives is called. It goes on through `lookAhead`, and changes nothing in the machine.
-     * `site` names the place in the program that reads, and is the same each time round a loop. The listener is called
-     * before the read takes its value, and may call `holdKeys`. `onPartRead` is called if the firmware's scan had passed
-     * some of the keys when the watch began, and reads the others.
-     */
-    watch(
-      machine: Machine,
-      keys: readonly string[],
-      listener: (site: string) => void,
-      onPartRead?: () => void,
-    ): () => void;
-    /** Where the system keeps keys until the program asks for them. */
-    readonly queue?: {
-      /** Whether the program has asked for such keys to go there, so that they may be pressed at any time. */
-      takes(machine: Machine, keys: readonly string[]): boolean;
-      /** How many of them the program has yet to take. */
-      length(machine: Machine): number;
-      /** Set where these keys can only go to a console, which shows them whether or not the program asks. */
-      console(machine: Machine, keys: readonly string[]): ConsoleUse | undefined;
-    };
-    /** How long before its read a key may go down, if the firmware would miss one that came as early as is usual. */
-    readonly leadFrames?: number;
-  };
+  readonly keyReads?: KeyReads<Machine>;
   /** Says how the program is stuck, if that can be proved from where it stands now. It changes nothing. */
   readonly liveness?: { stuck(machine: Machine): Stuck | undefined };
   /** For telling that two runs of programs which differ in a few bytes will go the same way. */

@@ -26,6 +26,12 @@ describe("rule 1", () => {
     expect(outcomesOf(blitz("n.w=3", "Repeat:Forever"), steps, control("n.w=4"))).toEqual(["passed", "caught"]);
   });
 
+  test("nor is one that is closing its window as the check begins", () => {
+    const game = inWindow('Repeat:VWait:Until Inkey$<>""', 'Print "HIT"', IDLE);
+    const control = `controls: { c: { edit: { from: 'Print "HIT"', to: End }, fails: { step: hit } } }`;
+    expect(outcomesOf(game, "press: A, { screen: HIT, id: hit }", control)).toEqual(["passed", "misplaced"]);
+  });
+
   test("a loop that nothing can end is stuck, but one that waits for the mouse is not", () => {
     for (const program of [blitz("Repeat:Forever"), assembly(TAKE_OVER, "l bra.s l")])
       expect(outcomeOf(program, `wait: 30, ${ALWAYS}`)).toContain("was stuck");
@@ -81,6 +87,48 @@ describe("rule 2", () => {
     expect(typed('t$="abcd"')).toMatch(/did not read what was typed.*\nRule 2/);
   });
 
+  test.each([
+    ["a window", inWindow],
+    ["the console", blitz],
+  ])("a key that is still in %s when the program ends has not been read", (_, program) => {
+    for (const key of ["press: Q", "type: q"])
+      expect(outcomeOf(program('NPrint "READY"', "VWait 100"), `screen: READY, ${key}, exits: 0`)).toMatch(
+        /had ended before it read.*\nRule 1/,
+      );
+  });
+
+  const UNTIL_Q = 'Repeat:VWait:Until Inkey$="q"';
+  test.each([
+    ["has yet to open its window", blitz("VWait 150", ...inWindow(UNTIL_Q).content.split("\n")), "wait: 1"],
+    ["throws old keys away", inWindow('Print "GO"', "VWait 50", 'While Inkey$<>"":Wend', UNTIL_Q), "screen: GO"],
+    [
+      "is between two windows",
+      inWindow(UNTIL_Q, "Free Window 0", 'Window 1,0,12,400,100,$1000,"",1,2', UNTIL_Q),
+      "press: Q",
+    ],
+  ])("a key waits for a program that %s", (_, program, first) => {
+    for (const key of ["press: Q", "type: q"]) expect(outcomeOf(program, `${first}, ${key}, exits: 0`)).toBe("passed");
+  });
+
+  test("a click lasts until the program has seen it, though the system is busy with it first", () => {
+    const waits = blitz("WbToScreen 0", 'Window 0,0,12,500,150,$100E,"A",1,2', 'Print "CLICK"', "MouseWait");
+    expect(outcomeOf(waits, "screen: CLICK, press: MOUSE_LEFT, exits: 0")).toBe("passed");
+  });
+
+  test("a program that reads the keyboard itself need not ask the console", () => {
+    const reads = assembly(
+      TAKE_OVER,
+      "l move.b $bfec01,d0",
+      " cmp.b #$df,d0",
+      " bne.s l",
+      "c addq.w #1,n",
+      " bra.s c",
+      "n dc.w 0",
+    );
+    for (const key of ["press: Q", "type: q"])
+      expect(outcomeOf(reads, `wait: 5, ${key}, until: peek16(symbols.n) > 0`)).toBe("passed");
+  });
+
   test("a program that has taken the machine over and reads no key fails a press", () => {
     const deaf = assembly(TAKE_OVER, "l addq.w #1,n", " bra.s l", "n dc.w 0");
     expect(outcomeOf(deaf, "wait: 5, press: A, expect: peek(0) != 1")).toMatch(/did not read A.*\nRule 2/);
@@ -130,14 +178,15 @@ describe("rule 4", () => {
     ['Print "NUMBER? "', 'type: "7\\n"'],
     ['NPrint "NUMBER?"', "press: 7, press: RETURN"],
   ])("nor does the console's echo after %s", (prompt, keys) => {
-    const shown = (value) =>
+    const shown = (value, last = IDLE) =>
       outcomeOf(
-        blitz(prompt, "a.w=Edit(5)", `NPrint ${value}`, IDLE),
+        blitz(prompt, "a.w=Edit(5)", `NPrint ${value}`, last),
         `screen: NUMBER?, ${keys}, screen: { shows: 7, within: 50 }, screen: NUMBER?`,
         "lookahead: 0",
       );
     expect(shown("a")).toBe("passed");
     expect(shown("-a")).toMatch(/Rule 4.*the system's/);
+    expect(shown("-a", "End")).toMatch(/Rule 4.*the system's/);
   });
 
   test("a screenshot is not of the shell, before the program has run", () => {
@@ -150,6 +199,8 @@ describe("rule 4", () => {
     expect(outcomeOf(disk, "wait: 1500, screen: READY")).toMatch(/out of bounds/i);
     expect(outcomeOf(disk, "wait: 1500, screen: { shows: Licensed, within: 0 }")).toContain("did not show");
     expect(outcomeOf(disk, "exits: 20")).toBe("passed");
+    for (const step of ["survives: 10s", "sound: { silent: true, for: 500 }"])
+      expect(outcomeOf(disk, step, "lookahead: 0")).toMatch(/out of bounds/i);
   });
 
   test("a chip's register cannot be peeked", () => {

@@ -169,6 +169,11 @@ describe.each(RUNS_SLOW_TESTS ? [...SPECTRUMS, ZX81] : [SPECTRUM])("BASIC on %j"
         );
     });
 
+    test("nor is its read after NEW", () => {
+      const erases = basic('PRINT "READY"', ...busy, ...busy, "NEW");
+      expect(outcomeOf(erases, "screen: READY, press: A")).toMatch(/before it read the key.*\nRule 1/);
+    });
+
     test("a check that fails straight after a press says that it may be early", () => {
       const slow = basic("LET n=0", 'IF INKEY$="" THEN GOTO 20', ...busy, ...busy, ...busy, "LET n=1", "GOTO 100");
       expect(outcomeOf(slow, "wait: 9, press: A, expect: vars.n == 1")).toContain("use `until`");

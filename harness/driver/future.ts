@@ -87,17 +87,18 @@ export class Future {
   }
 
   /**
-   * Rule 2. The frames until the program has taken its keys from the system's queue and had a gap to act, or 0 if it ends first.
-   * Gives nothing if it takes none of those that are `waiting` for `within` frames.
+   * Rule 2. The frames until the program has taken its keys from the system's queue and had a gap to act, or 0 if it ends as it does.
+   * Gives nothing if it ends sooner, or takes none of those that are `waiting` for `within` frames.
    */
-  framesToTakeKeys(waiting: (machine: Machine) => number, within: number): number | undefined {
+  framesToTakeKeys(waiting: () => number, within: number): number | undefined {
     const { model, machine } = this;
-    let fewest = waiting(machine);
+    let fewest = waiting();
     if (fewest === 0) return 0;
     return machine.lookAhead(() => {
       for (let [frame, limit] = [1, within]; frame <= limit; frame++) {
-        if (machine.runFrame()) return 0;
-        const left = waiting(machine);
+        const hasEnded = machine.runFrame() !== undefined;
+        const left = waiting();
+        if (hasEnded) return left === 0 ? 0 : undefined;
         if (left === 0) return frame + model.keyboard.gap;
         if (left < fewest) [fewest, limit] = [left, frame + within];
       }

@@ -3,7 +3,8 @@
 import type { Machine, Model } from "../../machines/machine.ts";
 import { abilityOf } from "./abilities.ts";
 import type { Future } from "./future.ts";
-import { type Pressed, type PressTimes, pressUntilRead } from "./key-press.ts";
+import { aheadAfter, type Pressed, type PressTimes, pressUntilRead } from "./key-press.ts";
+import { QueuedKeys } from "./key-queue.ts";
 import { framesToInputLoop, type ReadWatcher } from "./read-pass.ts";
 import { DisplayView } from "./view.ts";
 
@@ -28,7 +29,6 @@ export interface KeyHost {
   runFrame(): boolean;
   /** Whether `runFrame` is looking ahead to the screen that an ending leaves. What reads then is the editor. */
   looksPastEnding(): boolean;
-  passTo(frame: number): void;
   awaitEvent(limit: number): void;
   strike(keys: readonly string[]): void;
   holdKeys(keys: readonly string[]): void;
@@ -52,21 +52,6 @@ function watching(
   }
 }
 
-/** Runs until the program has taken the keys that are `waiting`, unless it takes none for `within` frames. Tells whether it has. */
-function awaitQueue(host: KeyHost, waiting: ((machine: Machine) => number) | undefined, within: number): boolean {
-  const future = host.future();
-  const frames = waiting && future ? future.framesToTakeKeys(waiting, within) : 0;
-  if (frames) host.awaitEvent(host.frame() + frames);
-  return frames !== undefined;
-}
-
-/** Call as `keys` go down. Where a console will only echo them, gives what counts 1 until the program asks for its input. */
-function unaskedFor({ model, machine }: KeyHost, keys: readonly string[]): ((machine: Machine) => number) | undefined {
-  const use = model.keyReads?.queue?.console(machine, keys);
-  if (!use || use.isAsking) return undefined;
-  return (later) => Number(model.keyReads!.queue!.console(later, keys)?.requests === use.requests);
-}
-
 const watcherOf = (host: KeyHost, keys: readonly string[]): ReadWatcher => ({
   lookAhead: (explore) => host.machine.lookAhead(() => explore(() => !host.machine.runFrame())),
   watching: (listener, work, onPartRead) => watching(host, keys, listener, work, onPartRead),
@@ -83,48 +68,71 @@ export function framesToAnswer(host: KeyHost, keys: readonly string[]): number {
   return (frames ?? FRAMES_TO_ANSWER.assumed * slowness) + PICTURE_LAG_FRAMES;
 }
 
-export function press(host: KeyHost, keys: readonly string[], times: PressTimes, lastReleaseUnseen: boolean): Pressed {
-  const { model, machine, keysDown } = host;
-  const from = host.frame();
-  const { leadFrames, queue } = abilityOf(model, "keyReads");
-  const areQueued = queue?.takes(machine, keys);
-  const unasked = unaskedFor(host, keys);
-  const pressed = pressUntilRead(
-    {
-      leadFrames,
-      slowness: model.screen.slowness,
-      areQueued,
-      isChord: keys.length > 1,
-      frame: host.frame,
-      runFrame: host.runFrame,
-      ...watcherOf(host, keys),
-      putDown: () => host.strike([...keysDown, ...keys]),
-      close: () => host.setSwitches([...keysDown, ...keys]),
-      lift: () => host.setSwitches(keysDown),
-      release: () => host.holdKeys(keysDown),
-    },
-    times,
-    lastReleaseUnseen,
-  );
-  if (pressed.read === undefined || !times.awaitsRelease) return pressed;
-  // Where only the system has read the key, it is not read until the program takes it from there.
-  const isSystemsAlone = pressed.sites === 1;
-  const framesLeft = (): number => from + times.within - host.frame();
-  const isTaken = awaitQueue(host, queue?.length, framesLeft()) || !(isSystemsAlone && areQueued);
-  if (isTaken && (!isSystemsAlone || awaitQueue(host, unasked, framesLeft()))) return pressed;
-  host.passTo(from + times.within);
-  return {};
+/** Runs until the program would get `keys` from its system's queue, where it has one, and follows them from then on. */
+function beginQueued(host: KeyHost, queued: QueuedKeys | undefined, keys: readonly string[], within: number): void {
+  const watcher = watcherOf(host, keys);
+  const pressed = aheadAfter(watcher, () => host.setSwitches([...host.keysDown, ...keys]));
+  queued?.awaitProgram(keys, watcher, pressed, host.model.keyboard.hold, within);
+  queued?.follow(keys);
 }
+
+/** Lends `work` a host whose frames are followed for the system's queue, where there is one. */
+function withQueue<Result>(host: KeyHost, work: (host: KeyHost, queued?: QueuedKeys) => Result): Result {
+  const queue = host.model.keyReads?.queue;
+  if (!queue) return work(host);
+  const queued = new QueuedKeys(host, queue);
+  const runFrame = (): boolean => {
+    const isRunning = host.runFrame();
+    queued.afterFrame();
+    return isRunning;
+  };
+  try {
+    return work({ ...host, runFrame }, queued);
+  } finally {
+    queued.end();
+  }
+}
+
+export const press = (host: KeyHost, keys: readonly string[], times: PressTimes, lastReleaseUnseen: boolean): Pressed =>
+  withQueue(host, (host, queued) => {
+    const { model, machine, keysDown } = host;
+    const limit = host.frame() + times.within;
+    const { leadFrames, queue } = abilityOf(model, "keyReads");
+    beginQueued(host, queued, keys, times.within);
+    const pressed = pressUntilRead(
+      {
+        leadFrames,
+        slowness: model.screen.slowness,
+        areQueued: queue?.takes(machine, keys),
+        isChord: keys.length > 1,
+        frame: host.frame,
+        runFrame: host.runFrame,
+        ...watcherOf(host, keys),
+        isStuck: () => host.future() !== undefined && model.liveness?.stuck(machine) !== undefined,
+        putDown: () => host.strike([...keysDown, ...keys]),
+        close: () => host.setSwitches([...keysDown, ...keys]),
+        lift: () => host.setSwitches(keysDown),
+        release: () => host.holdKeys(keysDown),
+      },
+      times,
+      lastReleaseUnseen,
+    );
+    if (!pressed.sites || !times.awaitsRelease || !queued || queued.awaitTaken(pressed.sites, limit - host.frame()))
+      return pressed;
+    if (host.future()) host.awaitEvent(limit);
+    return {};
+  });
+
+type PressKey = (chord: readonly string[], times: PressTimes) => number | undefined;
 
 /**
  * Gives the frame of the first read, or nothing if a key was never read or the model cannot tell. The machine's typist
  * strikes the keys of its own editor. Any other goes to `pressKey`, which gives the frame in which it was read.
  */
-export function type(
-  host: KeyHost,
-  text: string,
-  pressKey: (chord: readonly string[], times: PressTimes) => number | undefined,
-): number | undefined {
+export const type = (host: KeyHost, text: string, pressKey: PressKey): number | undefined =>
+  withQueue(host, (host, queued) => typeKeys(host, queued, text, pressKey));
+
+function typeKeys(host: KeyHost, queued: QueuedKeys | undefined, text: string, pressKey: PressKey): number | undefined {
   const { keyReads, keyboard } = host.model;
   const held = host.keysDown;
   let read: number | undefined;
@@ -143,10 +151,9 @@ export function type(
   };
   /** The last keys that went down. The Amiga's system can take a key just after it has gone up. */
   let watched: readonly string[] = [];
-  let unasked: ReturnType<typeof unaskedFor>;
   for (const keys of host.machine.type(text, keyReads && pressChord)) {
     if (isIgnored) break;
-    if (watched.length === 0 && keys.length > 0) unasked = unaskedFor(host, keys);
+    if (watched.length === 0 && keys.length > 0) beginQueued(host, queued, keys, MOST_FRAMES_TO_READ);
     host.strike([...held, ...keys]);
     if (keys.length > 0) watched = keys;
     if (keyReads && (read === undefined || keyReads.queue) && watched.length > 0)
@@ -154,9 +161,7 @@ export function type(
     else host.runFrame();
   }
   if (read === undefined || isIgnored) return undefined;
-  const isTaken = (waiting: typeof unasked): boolean => awaitQueue(host, waiting, MOST_FRAMES_TO_READ);
-  const isSystemsAlone = sites.size === 1;
-  if ((!isSystemsAlone || isTaken(unasked)) && (isTaken(keyReads?.queue?.length) || !isSystemsAlone)) return read;
-  host.passTo(host.frame() + MOST_FRAMES_TO_READ);
+  if (!queued || queued.awaitTaken(sites, MOST_FRAMES_TO_READ)) return read;
+  if (host.future()) host.awaitEvent(host.frame() + MOST_FRAMES_TO_READ);
   return undefined;
 }

@@ -4,6 +4,7 @@
  * in a slow loop, where that would be two moves.
  */
 
+import { isSystemsAlone } from "./key-queue.ts";
 import { nextPass, type ReadWatcher, sitesOnTheWayRound, sitesThatWait } from "./read-pass.ts";
 
 /** The firmware repeats a key that is held for longer, so a press whose read is farther off waits to go down. */
@@ -16,6 +17,8 @@ export interface Keys extends ReadWatcher {
   frame(): number;
   /** Runs a frame, and tells whether the program is still running. */
   runFrame(): boolean;
+  /** A program that has gone to the editor with no report is, and the editor would read the key. */
+  isStuck(): boolean;
   putDown(): void;
   /** Lets go inside a frame. `release` must follow when the frame has ended. */
   lift(): void;
@@ -57,7 +60,7 @@ function awaitPass(keys: Keys, within: number, sites: ReadonlySet<string>): bool
 }
 
 /** Looks ahead as if `change` had been made to the switches. */
-const aheadAfter = (keys: Keys, change: () => void): ReadWatcher => ({
+export const aheadAfter = (keys: ReadWatcher, change: () => void): ReadWatcher => ({
   watching: keys.watching,
   view: keys.view,
   lookAhead: (explore) =>
@@ -102,8 +105,7 @@ export interface Pressed {
   /** The frames for which it was down, and whether more than one pass of a loop read it in those. */
   readonly held?: number;
   readonly seenAgain?: boolean;
-  /** How many places read it. */
-  readonly sites?: number;
+  readonly sites?: readonly string[];
 }
 
 /** A key that is never read is left down. */
@@ -124,7 +126,9 @@ export function pressUntilRead(keys: Keys, times: PressTimes, lastReleaseUnseen:
   else if (lead > (keys.leadFrames ?? DEFAULT_LEAD_FRAMES)) wait(lead);
   for (let waited = 0; waited < hold && wouldBeReadInPart(keys); waited++) wait(1);
 
+  const isTooLate = keys.frame() > started && keys.isStuck();
   keys.putDown();
+  if (isTooLate) return {};
   const down = keys.frame();
   const leastEnd = down + hold;
   /** The frame in which each site last read the key. */
@@ -153,7 +157,9 @@ export function pressUntilRead(keys: Keys, times: PressTimes, lastReleaseUnseen:
     const frame = keys.frame();
     if (read === undefined) return frame >= started + within;
     // A key that is down makes a pass a little longer. One that is overdue has been left for another part of the program.
-    const isPassOver = [...pass.sites].every((site) => reads.has(site)) || frame > started + pass.end + hold;
+    // But a system that is busy with the key may only be holding the program up.
+    const isOverdue = frame > started + (isSystemsAlone(reads.keys()) ? within : pass.end + hold);
+    const isPassOver = [...pass.sites].every((site) => reads.has(site)) || isOverdue;
     return lifted || (frame >= Math.max(leastEnd, graceEnd) && isPassOver);
   };
   keys.watching(onRead, () => {
@@ -170,7 +176,13 @@ export function pressUntilRead(keys: Keys, times: PressTimes, lastReleaseUnseen:
   const patience = times.awaitsRelease ? Math.max(gap, 2 * pass.period) : 0;
   const isWhole = awaitPass(keys, patience, new Set(reads.keys()));
   while (keys.frame() < released + gap) keys.runFrame();
-  return { read, releaseUnseen: times.awaitsRelease && !isWhole, held: released - down, seenAgain, sites: reads.size };
+  return {
+    read,
+    releaseUnseen: times.awaitsRelease && !isWhole,
+    held: released - down,
+    seenAgain,
+    sites: [...reads.keys()],
+  };
 }
 
 /** What a later check's failure should say of a press that took `frames`, if that may be its cause. */

@@ -503,7 +503,7 @@ export class LiveDriver extends Driver {
 
   private consoleText(): ConsoleText | undefined {
     const { echoed } = this.state;
-    if (!echoed || !this.isEchoing) return undefined;
+    if (!echoed || !(this.ending || this.isEchoing)) return undefined;
     return { typed: echoed, printed: this.command.printed(0).reduce((all, { text }) => all + text, "") };
   }
 
@@ -530,7 +530,6 @@ export class LiveDriver extends Driver {
         return this.programState === stateAtStart;
       },
       looksPastEnding: () => this.looksPastEnding,
-      passTo: (frame) => this.passTo(frame),
       awaitEvent: (limit) => this.awaitEvent(limit),
       strike: (keys) => {
         const struck = keys.filter((key) => !this.keysDown.includes(key));

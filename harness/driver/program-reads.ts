@@ -1,10 +1,9 @@
 /** Learns when a program reads its input, and which keys. */
 
+import { SYSTEM_SITE } from "../../machines/key-reads.ts";
 import type { Machine, Model } from "../../machines/machine.ts";
 import type { LiveDriver } from "./live-driver.ts";
 
-/** The site of a read that the system makes whether or not the program wants the key. */
-const SYSTEM_SITE = "system";
 const FRAMES_OF_A_LOOK = 3;
 
 /** BASIC looks for BREAK after every statement, which is no read of the program's. Other keys share their rows. */

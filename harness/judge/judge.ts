@@ -138,6 +138,16 @@ export const judge = (
   listener?: RunListener,
 ): Judgement => judgeRest(script, new RunContext(script, driver, oracles, expectedPicture, listener), []);
 
+/** A program that returns so soon after a step began, and with no input, was already on its way out. */
+function endWhileTidyingUp(
+  { programState: state, model }: Driver,
+  { from, inputs }: StepEntry,
+): ProgramEnd | undefined {
+  if (state.kind !== "ended" || state.expected || inputs?.length) return undefined;
+  const { frame, code } = state.report;
+  return frame <= from + (model.endings.framesToTidyUp ?? -1) ? { frame, how: code } : undefined;
+}
+
 /** The rest of a run, whose context stands as the steps that are `done` left it. */
 export function judgeRest(script: Script, context: RunContext, done: readonly StepEntry[]): Judgement {
   const { driver } = context;
@@ -157,5 +167,7 @@ export function judgeRest(script: Script, context: RunContext, done: readonly St
     { done },
   );
   context.dropRecordings();
+  if (script.fails && script.steps[judgement.steps.length - 1]?.firstPass === script.fails.step)
+    ends.earlyEnd ??= endWhileTidyingUp(driver, judgement.steps.at(-1)!);
   return { ...judgement, ...ends, lookedPastEnd: framesPastEnd(context) > 0 };
 }

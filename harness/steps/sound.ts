@@ -94,7 +94,12 @@ export const sound = defineStep({
       for: lasting ? planner.frames(lasting, 1) : undefined,
     };
   },
-  traits: (check) => ({ checks: true, needsLiveProgram: claimsOverTime(check), leastFrames: framesOf(check) }),
+  traits: (check) => ({
+    checks: true,
+    awaitsProgram: true,
+    needsLiveProgram: claimsOverTime(check),
+    leastFrames: framesOf(check),
+  }),
   run({ driver, model, entry }, check) {
     const { channel, hertz, tolerance = 0, volume, within } = check;
     const [frames, limit] = [framesOf(check), entry.from + within];

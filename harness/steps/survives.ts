@@ -6,7 +6,7 @@ export const survives = defineStep({
   forms: ["250"],
   schema: duration,
   plan: (written, planner) => ({ frames: planner.frames(written, 1) }),
-  traits: ({ frames }) => ({ checks: true, leastFrames: frames, remote: ["report"] }),
+  traits: ({ frames }) => ({ checks: true, awaitsProgram: true, leastFrames: frames, remote: ["report"] }),
   run({ driver }, { frames }) {
     driver.wait(frames);
     if (!driver.ending) driver.requireAlive(`within ${frames} frames`);

@@ -3,19 +3,20 @@ import { CpuDebugger } from "../debugging/cpu-debugger.ts";
 import { readRegister } from "../m68000/debug-cpu.ts";
 import type { Glyphs, GuestEvent, Machine, Region, Stuck } from "../machine.ts";
 import type { LineTrace } from "../outline.ts";
-import type { ConsoleUse, Invocation } from "../shell.ts";
+import type { Invocation } from "../shell.ts";
 import type { Board, BoardSnapshot } from "./board.ts";
 import type { Executable } from "./build.ts";
 import { hardwareFor } from "./debugger.ts";
 import { countDownToStart } from "./delay.ts";
 import { displayOf } from "./display.ts";
 import { KeyReads } from "./key-reads.ts";
+import { KeyRequests } from "./key-requests.ts";
 import { GAP_FRAMES, HOLD_FRAMES, keysFor, qualifiersFirst, RAW_CODES } from "./keys.ts";
 import { READINGS } from "./readings.ts";
 import { findStuck } from "./stuck.ts";
 import { Command, type Loaded } from "./system/command.ts";
 import { isOverwritten } from "./system/exec.ts";
-import { activeWindow, queuedPresses, windowTakesKeys } from "./system/intuition.ts";
+import { queuedPresses, windowTakesKeys } from "./system/intuition.ts";
 import { Launcher } from "./system/launcher.ts";
 import { Services, type ServicesState } from "./system/services.ts";
 import { isTidyingUp } from "./system/shell.ts";
@@ -34,18 +35,6 @@ const MOST_FRAMES_FOR_A_KEY = 25;
 /** Long enough for a program to open a screen and a window. */
 export const MOST_FRAMES_TO_START = 100;
 
-/** How a program can get keys from the system with no window of its own. */
-const SOURCES_OF_KEYS = [
-  "input.device",
-  "keyboard.device",
-  "console.device",
-  "lowlevel.library",
-  "commodities.library",
-];
-
-/** With these, a key may be a signal to the program, or a command to the system. */
-const COMMAND_KEYS = ["CTRL", "AMIGA", "RAMIGA"];
-
 const OVERWRITTEN_ADVICE =
   "The disk has overwritten the system, of which AROS keeps much in chip RAM. With `fast=2M` it lies elsewhere.";
 
@@ -55,6 +44,7 @@ const ADVICE_OF_68020 = "That instruction needs a 68020, and this Amiga has a 68
 export class Amiga extends Command implements Machine<AmigaSnapshot> {
   readonly debugger: CpuDebugger;
   services: Services | undefined;
+  readonly keyRequests: KeyRequests;
   private readonly watch: SystemWatch;
   private readonly keyReads: KeyReads;
 
@@ -66,6 +56,7 @@ export class Amiga extends Command implements Machine<AmigaSnapshot> {
     super(board.memory, executable);
     this.watch = new SystemWatch(board, bytesToReserve);
     this.keyReads = new KeyReads(board);
+    this.keyRequests = new KeyRequests({ board, watch: this.watch, services: () => this.services });
     this.debugger = new CpuDebugger({
       ...hardwareFor(board, this.watch),
       machine: this,
@@ -101,7 +92,7 @@ export class Amiga extends Command implements Machine<AmigaSnapshot> {
   private advance(): GuestEvent | undefined {
     const { board, watch } = this;
     if (!board.stopped) countDownToStart(this);
-    const crash = watch.runFrame();
+    const crash = this.keyRequests.during(() => watch.runFrame());
     if (crash || board.stopped) return crash;
     if (!this.executable) return watch.shellEnding();
     return this.afterFrame(board.devices.drives.externalMotors);
@@ -130,15 +121,6 @@ export class Amiga extends Command implements Machine<AmigaSnapshot> {
 
   queuedPresses(): number {
     return queuedPresses(this.board.memory);
-  }
-
-  consoleUse(keys: readonly string[]): ConsoleUse | undefined {
-    const { services, memory } = this;
-    const state = services?.streams.state;
-    const areText = keys.every((key) => RAW_CODES.has(key) && !COMMAND_KEYS.includes(key));
-    return areText && state?.window === activeWindow(memory) && !services!.audit.hasOpen(SOURCES_OF_KEYS)
-      ? state.use
-      : undefined;
   }
 
   stuck(): Stuck | undefined {

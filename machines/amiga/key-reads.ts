@@ -1,5 +1,6 @@
 /** Tells when the CPU reads a register in which a key, a button or a joystick shows. */
 
+import { SYSTEM_SITE } from "../key-reads.ts";
 import { callersOf } from "../m68000/callers.ts";
 import type { Board } from "./board.ts";
 import { Icr, Register } from "./cia.ts";
@@ -7,9 +8,6 @@ import { RAW_CODES } from "./keys.ts";
 import { isCia, NOT_CIA_A } from "./memory.ts";
 import { WIRING, type Wiring } from "./ports.ts";
 import { JOY0DAT, JOY1DAT, POT0DAT, POT1DAT, POTGOR, REGISTERS_END } from "./registers.ts";
-
-/** The system has taken a press or a release into its queues, where the program will find it whenever it looks. */
-const SYSTEM_SITE = "system";
 
 const JOYDAT = [JOY0DAT, JOY1DAT];
 const POTDAT = [POT0DAT, POT1DAT];

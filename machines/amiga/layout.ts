@@ -30,7 +30,7 @@ export const BUS_CELLS = {
   watchedJumps: cell(11),
 } as const;
 
-export const WATCHED_JUMPS = 4;
+export const WATCHED_JUMPS = 5;
 
 export const BLITTER_REGISTERS = cell(16);
 

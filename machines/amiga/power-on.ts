@@ -7,6 +7,7 @@ import type { Debugger, Glyphs, GuestEvent, Machine, Region, SnapshotCache, Stuc
 import type { Amiga, AmigaSnapshot } from "./amiga.ts";
 import type { Board } from "./board.ts";
 import { findBootEnd, LAST_BOOT_FRAME, type Reached } from "./boot-end.ts";
+import type { KeyRequests } from "./key-requests.ts";
 import { pack, unpack } from "./packing.ts";
 
 const FRAMES_BETWEEN_CHECKPOINTS = 250;
@@ -115,8 +116,8 @@ export class PoweredOn implements Machine<AmigaSnapshot> {
   queuedPresses(): number {
     return this.touched().queuedPresses();
   }
-  consoleUse(): undefined {
-    return undefined;
+  get keyRequests(): KeyRequests {
+    return this.touched().keyRequests;
   }
   restore(snapshot: AmigaSnapshot): void {
     this.touched().restore(snapshot);

@@ -2,7 +2,7 @@
 
 import type { ConsoleUse, Invocation, Printed } from "../../shell.ts";
 import { latin1Bytes, latin1Text } from "../characters.ts";
-import { type GuestMemory, setLongs, Task } from "../system/exec.ts";
+import { type GuestMemory, setLongs, Task, TS_WAIT } from "../system/exec.ts";
 import { activeWindow } from "../system/intuition.ts";
 import { type Arguments, transferLength } from "./handler.ts";
 import { Action, bptrAt, DOSTRUE, FileHandle, Process, refuse } from "./structures.ts";
@@ -13,7 +13,6 @@ const Stream = { input: 1, output: 2, errors: 3 } as const;
 
 /** AROS takes about 12 frames for each, once it has to scroll. */
 const MANY_LINES = 50;
-const TS_WAIT = 4;
 const SIGF_DOS = 0x100;
 
 /** A console answers these in its input: the window status request, and the request for the cursor's position. */

@@ -9,6 +9,7 @@ export type GuestMemory = Pick<Memory, "read" | "write" | "byte" | "word" | "lon
 const ABS_EXEC_BASE = 4;
 export const ExecBase = {
   coldRebootVector: -726,
+  getMsgVector: -372,
   allocMemVector: -198,
   alertVector: -108,
   chkBase: 38,
@@ -22,6 +23,7 @@ export const ExecBase = {
   taskWait: 420,
 } as const;
 export const Task = { state: 15, sigWait: 22, trapCode: 50, userData: 88 } as const;
+export const TS_WAIT = 4;
 export const NT_PROCESS = 13;
 const NT_LIBRARY = 9;
 const LIST_TAIL_PRED = 8;

@@ -1,10 +1,10 @@
 /** Intuition's structures in guest memory, as in intuition/intuitionbase.h and intuition/intuition.h. */
 
-import { execBase, findLibrary, type GuestMemory, nodesOf } from "./exec.ts";
+import { execBase, findLibrary, type GuestMemory, nodesOf, Task, TS_WAIT } from "./exec.ts";
 
 const IntuitionBase = { activeWindow: 52 } as const;
 const Window = { idcmpFlags: 82, userPort: 86 } as const;
-const MsgPort = { msgList: 20 } as const;
+const MsgPort = { sigBit: 15, sigTask: 16, msgList: 20 } as const;
 const IntuiMessage = { class: 20, code: 24 } as const;
 const Idcmp = { mouseButtons: 0x8, rawKey: 0x400, vanillaKey: 0x200000 } as const;
 const IECODE_UP_PREFIX = 0x80;
@@ -22,10 +22,23 @@ export function windowTakesKeys(memory: GuestMemory): boolean {
   return window !== 0 && (memory.long(window + Window.idcmpFlags) & (Idcmp.rawKey | Idcmp.vanillaKey)) !== 0;
 }
 
+/** Where the active window is sent its messages, or 0. */
+export function activePort(memory: GuestMemory): number {
+  const window = activeWindow(memory);
+  return window && memory.long(window + Window.userPort);
+}
+
+/** Whether the active window's task sleeps until that has a message. */
+export function awaitsMessage(memory: GuestMemory): boolean {
+  const port = activePort(memory);
+  const task = port && memory.long(port + MsgPort.sigTask);
+  if (!task || memory.byte(task + Task.state) !== TS_WAIT) return false;
+  return ((memory.long(task + Task.sigWait) >>> memory.byte(port + MsgPort.sigBit)) & 1) === 1;
+}
+
 /** The presses of keys and buttons that the active window has been sent, and its program has yet to take. */
 export function queuedPresses(memory: GuestMemory): number {
-  const window = activeWindow(memory);
-  const port = window && memory.long(window + Window.userPort);
+  const port = activePort(memory);
   if (!port) return 0;
   return nodesOf(memory, port + MsgPort.msgList).filter((message) => {
     const kind = memory.long(message + IntuiMessage.class);

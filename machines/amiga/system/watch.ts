@@ -49,6 +49,8 @@ export interface WatchState {
 
 export class SystemWatch implements CrashWatch {
   state: WatchState = { boot: {}, systemStarted: false, diskTurned: false, crashed: false };
+  /** Told as anything calls GetMsg. */
+  onGetMsg: (() => void) | undefined;
   private crash: Crash | undefined;
   private services: Services | undefined;
 
@@ -124,6 +126,7 @@ export class SystemWatch implements CrashWatch {
     const vector = exec === undefined ? undefined : target - exec;
     if (target === this.romEntry || vector === ExecBase.coldRebootVector) this.resetInstruction();
     else if (vector === ExecBase.alertVector) this.note("alert", cpu.get("pc"), alertName(cpu.get("d7")));
+    else if (vector === ExecBase.getMsgVector) this.onGetMsg?.();
     else if (exec !== undefined && target === this.awaitedCall(exec)) {
       this.state.boot = this.afterCall(exec);
       this.watchJumps(exec);
@@ -143,9 +146,10 @@ export class SystemWatch implements CrashWatch {
   }
 
   private watchJumps(exec: number): void {
-    const { alertVector, coldRebootVector } = ExecBase;
+    const { alertVector, coldRebootVector, getMsgVector } = ExecBase;
+    const getMsg = this.onGetMsg ? exec + getMsgVector : this.romEntry;
     const call = this.hostEntry ?? this.awaitedCall(exec) ?? this.romEntry;
-    this.board.bus.watchedJumps = [exec + alertVector, exec + coldRebootVector, this.romEntry, call];
+    this.board.bus.watchedJumps = [exec + alertVector, exec + coldRebootVector, this.romEntry, call, getMsg];
   }
 
   /** A boot is followed by one call at a time. As a task makes any of them, no allocation is under way. */

@@ -1,0 +1,101 @@
+/** Rule 2 where a system takes every key as it comes, and keeps it until the program asks. */
+
+import { CONSOLE_SITE, type KeyQueue, SYSTEM_SITE } from "../../machines/key-reads.ts";
+import type { Machine } from "../../machines/machine.ts";
+import type { Future } from "./future.ts";
+import { nextPass, type ReadWatcher } from "./read-pass.ts";
+
+export interface QueueHost {
+  readonly machine: Machine;
+  frame(): number;
+  /** Nothing once the program has ended. */
+  future(): Future | undefined;
+  awaitEvent(limit: number): void;
+}
+
+export const isSystemsAlone = (sites: Iterable<string>): boolean => [...sites].join() === SYSTEM_SITE;
+
+export class QueuedKeys {
+  /** Ends what `follow` began. */
+  end: () => void = () => {};
+  /** Whether they are known to have gone into a queue, and whether the program has asked for them since. */
+  private areQueued = false;
+  private areAskedFor = false;
+
+  constructor(
+    private readonly host: QueueHost,
+    private readonly queue: KeyQueue<Machine>,
+  ) {}
+
+  /**
+   * Runs until the program waits for keys, if it is on its way to. One that came sooner could go to another window, or be
+   * thrown away. `pressed` looks ahead with the keys down.
+   */
+  awaitProgram(
+    keys: readonly string[],
+    watcher: ReadWatcher,
+    pressed: ReadWatcher,
+    hold: number,
+    within: number,
+  ): void {
+    const { host, queue } = this;
+    if (!host.future() || !queue.isOnlyWay(host.machine, keys)) return;
+    const sites = new Set<string>();
+    pressed.lookAhead((runFrame) =>
+      pressed.watching(
+        (site) => sites.add(site),
+        () => {
+          for (let frame = 0; frame < hold && runFrame(); frame++);
+        },
+      ),
+    );
+    if (!isSystemsAlone(sites)) return;
+    const requests = nextPass(
+      { ...watcher, watching: (listener, work) => this.watching(listener, work) },
+      within,
+      hold,
+    );
+    const delay = requests.delay ?? (queue.takes(host.machine, keys) ? 0 : (requests.firstRead ?? 1) - 1);
+    if (delay > 0) host.awaitEvent(host.frame() + delay);
+  }
+
+  /** Call as the first keys go down. */
+  follow(keys: readonly string[]): void {
+    const { host, queue } = this;
+    this.areQueued = queue.console(host.machine, keys)?.isAsking === false;
+    this.end = queue.watch(host.machine, (site) => {
+      this.areAskedFor ||= site === CONSOLE_SITE || this.length > 0;
+    });
+  }
+
+  afterFrame(): void {
+    this.areQueued ||= this.length > 0;
+  }
+
+  /**
+   * Runs until the program has taken the keys, unless it takes none for `within` frames. Tells whether it has. Keys that it
+   * has read for itself it need not take.
+   */
+  awaitTaken(sites: Iterable<string>, within: number): boolean {
+    const { host } = this;
+    const mustAsk = isSystemsAlone(sites);
+    const waiting = (): number => this.length + Number(mustAsk && this.areQueued && !this.areAskedFor);
+    const future = host.future();
+    const frames = future ? future.framesToTakeKeys(waiting, within) : waiting() > 0 ? undefined : 0;
+    if (frames) host.awaitEvent(host.frame() + frames);
+    return frames !== undefined || !mustAsk;
+  }
+
+  private get length(): number {
+    return this.queue.length(this.host.machine);
+  }
+
+  private watching(listener: (site: string) => void, work: () => void): void {
+    const endWatch = this.queue.watch(this.host.machine, listener);
+    try {
+      work();
+    } finally {
+      endWatch();
+    }
+  }
+}

@@ -1,0 +1,74 @@
+/** Tells when a program asks the system for keys: from its window's port, or from its console. */
+
+import { CONSOLE_SITE } from "../key-reads.ts";
+import { callersOf } from "../m68000/callers.ts";
+import type { ConsoleUse } from "../shell.ts";
+import type { Board } from "./board.ts";
+import { RAW_CODES } from "./keys.ts";
+import { activePort, activeWindow, awaitsMessage, windowTakesKeys } from "./system/intuition.ts";
+import type { Services } from "./system/services.ts";
+import type { SystemWatch } from "./system/watch.ts";
+
+/** How a program can get keys from the system with no window of its own. */
+const SOURCES_OF_KEYS = [
+  "input.device",
+  "keyboard.device",
+  "console.device",
+  "lowlevel.library",
+  "commodities.library",
+];
+/** With these, a key may be a signal to the program, or a command to the system. */
+const COMMAND_KEYS = ["CTRL", "AMIGA", "RAMIGA"];
+const ASLEEP_SITE = "asleep";
+
+interface Pins {
+  readonly board: Board;
+  readonly watch: SystemWatch;
+  /** Absent for a disk, whose program's console and devices are not seen. */
+  services(): Services | undefined;
+}
+
+export class KeyRequests {
+  private listener: ((site: string) => void) | undefined;
+
+  constructor(private readonly pins: Pins) {}
+
+  areOnlyWay(keys: readonly string[]): boolean {
+    const areText = keys.every((key) => RAW_CODES.has(key) && !COMMAND_KEYS.includes(key));
+    return (
+      areText && (windowTakesKeys(this.pins.board.memory) || !this.pins.services()?.audit.hasOpen(SOURCES_OF_KEYS))
+    );
+  }
+
+  consoleUse(keys: readonly string[]): ConsoleUse | undefined {
+    const state = this.pins.services()?.streams.state;
+    return state?.window === activeWindow(this.pins.board.memory) && this.areOnlyWay(keys) ? state.use : undefined;
+  }
+
+  watch(listener: (site: string) => void): () => void {
+    const { board, watch } = this.pins;
+    const { cpu, memory } = board;
+    this.listener = listener;
+    watch.onGetMsg = () => {
+      if (cpu.get("a0") !== activePort(memory)) return;
+      const pc = cpu.get("pc");
+      listener([pc, ...callersOf(memory, pc, cpu.get("sp"))].join(" from "));
+    };
+    return () => {
+      [this.listener, watch.onGetMsg] = [undefined, undefined];
+    };
+  }
+
+  /** Runs a frame by `run`. */
+  during<Result>(run: () => Result): Result {
+    const { listener, pins } = this;
+    if (!listener) return run();
+    const services = pins.services();
+    const requests = services?.streams.state.use.requests;
+    const result = run();
+    if (services?.streams.state.use.requests !== requests || (this.consoleUse([]) && services!.awaitsConsole()))
+      listener(CONSOLE_SITE);
+    else if (windowTakesKeys(pins.board.memory) && awaitsMessage(pins.board.memory)) listener(ASLEEP_SITE);
+    return result;
+  }
+}
