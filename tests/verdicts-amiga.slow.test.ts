@@ -115,6 +115,33 @@ describe("rule 2", () => {
     expect(outcomeOf(waits, "screen: CLICK, press: MOUSE_LEFT, exits: 0")).toBe("passed");
   });
 
+  test("a click waits for a window that is still opening", () => {
+    const counts = assembly(
+      " move.l 4.w,a6",
+      " lea name(pc),a1",
+      " jsr -408(a6) ; OldOpenLibrary",
+      " move.l d0,a6",
+      " lea window(pc),a0",
+      " jsr -204(a6) ; OpenWindow",
+      " move.l d0,a0",
+      " move.l 86(a0),a4",
+      " move.l 4.w,a6",
+      "l move.l a4,a0",
+      " jsr -384(a6) ; WaitPort",
+      " move.l a4,a0",
+      " jsr -372(a6) ; GetMsg",
+      " addq.w #1,n",
+      " bra.s l",
+      "n dc.w 0",
+      "window dc.w 0,0,320,150,1",
+      " dc.l 8,$1800,0,0,0,0,0,0,0",
+      " dc.w 1",
+      'name dc.b "intuition.library",0',
+    );
+    const steps = "mouse: { right: 20, down: 20 }, wait: 2, press: MOUSE_LEFT, until: peek16(symbols.n) == 2";
+    expect(outcomeOf(counts, steps)).toBe("passed");
+  });
+
   test("a program that reads the keyboard itself need not ask the console", () => {
     const reads = assembly(
       TAKE_OVER,

@@ -50,11 +50,10 @@ export class QueuedKeys {
       ),
     );
     if (!isSystemsAlone(sites)) return;
-    const requests = nextPass(
-      { ...watcher, watching: (listener, work) => this.watching(listener, work) },
-      within,
-      hold,
-    );
+    // A program that comes to read the hardware before it asks the system must get the keys there.
+    const watching: ReadWatcher["watching"] = (listener, work) =>
+      this.watching(listener, () => watcher.watching((site) => site === SYSTEM_SITE || listener(site), work));
+    const requests = nextPass({ ...watcher, watching }, within, hold);
     const delay = requests.delay ?? (queue.takes(host.machine, keys) ? 0 : (requests.firstRead ?? 1) - 1);
     if (delay > 0) host.awaitEvent(host.frame() + delay);
   }

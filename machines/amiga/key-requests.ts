@@ -21,6 +21,8 @@ const SOURCES_OF_KEYS = [
 const COMMAND_KEYS = ["CTRL", "AMIGA", "RAMIGA"];
 const ASLEEP_SITE = "asleep";
 
+const isText = (key: string): boolean => RAW_CODES.has(key) && !COMMAND_KEYS.includes(key);
+
 interface Pins {
   readonly board: Board;
   readonly watch: SystemWatch;
@@ -34,15 +36,15 @@ export class KeyRequests {
   constructor(private readonly pins: Pins) {}
 
   areOnlyWay(keys: readonly string[]): boolean {
-    const areText = keys.every((key) => RAW_CODES.has(key) && !COMMAND_KEYS.includes(key));
-    return (
-      areText && (windowTakesKeys(this.pins.board.memory) || !this.pins.services()?.audit.hasOpen(SOURCES_OF_KEYS))
-    );
+    const { board, services } = this.pins;
+    const areQueued = keys.every((key) => isText(key) || key === "MOUSE_LEFT");
+    return areQueued && (windowTakesKeys(board.memory) || !services()?.audit.hasOpen(SOURCES_OF_KEYS));
   }
 
   consoleUse(keys: readonly string[]): ConsoleUse | undefined {
     const state = this.pins.services()?.streams.state;
-    return state?.window === activeWindow(this.pins.board.memory) && this.areOnlyWay(keys) ? state.use : undefined;
+    const isActive = state?.window === activeWindow(this.pins.board.memory);
+    return isActive && keys.every(isText) && this.areOnlyWay(keys) ? state.use : undefined;
   }
 
   watch(listener: (site: string) => void): () => void {
@@ -68,7 +70,7 @@ export class KeyRequests {
     const result = run();
     if (services?.streams.state.use.requests !== requests || (this.consoleUse([]) && services!.awaitsConsole()))
       listener(CONSOLE_SITE);
-    else if (windowTakesKeys(pins.board.memory) && awaitsMessage(pins.board.memory)) listener(ASLEEP_SITE);
+    else if (awaitsMessage(pins.board.memory)) listener(ASLEEP_SITE);
     return result;
   }
 }
