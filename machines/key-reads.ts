@@ -1,7 +1,5 @@
 /** How a machine tells that its program reads the keys. */
 
-import type { ConsoleUse } from "./shell.ts";
-
 /** The site of a read that the system makes whether or not the program wants the key. */
 export const SYSTEM_SITE = "system";
 /** The site of each request that a program makes of its console. */
@@ -15,8 +13,10 @@ export interface KeyQueue<Machine> {
   isOnlyWay(machine: Machine, keys: readonly string[]): boolean;
   /** How many presses the program has yet to take. */
   length(machine: Machine): number;
-  /** Set where these keys can only go to a console, which shows them whether or not the program asks. */
-  console(machine: Machine, keys: readonly string[]): ConsoleUse | undefined;
+  /** Whether these keys are known not to reach the program, unless it asks for input after this. */
+  mustBeAskedFor(machine: Machine, keys: readonly string[]): boolean;
+  /** Whether keys go to a console that shows them. */
+  echoes(machine: Machine): boolean;
   /**
    * As `KeyReads.watch`, but for each time that the program is about to ask for what is there, and each frame that it ends
    * asleep for that. There is one such watch at a time.

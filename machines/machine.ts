@@ -142,8 +142,6 @@ export interface Endings {
   readonly normalCodes: readonly string[];
   /** The frames that an ending takes to appear on the screen. */
   readonly frames: number;
-  /** How long a program may take to give back what it has, before it returns. */
-  readonly framesToTidyUp?: number;
   /** In the machine's own words. */
   describe(report: Report): string;
 }

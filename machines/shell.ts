@@ -50,14 +50,6 @@ export type FileChange = {
 export type Found = Uint8Array | "folder" | "absent";
 
 /** What can be learnt of the program on a machine, as that stands when it is asked. */
-export interface ConsoleUse {
-  /** How often the command has asked for input, and whether that was the last thing that it did at its console. */
-  readonly requests: number;
-  readonly isAsking: boolean;
-  /** In raw mode the console shows nothing of what is typed. */
-  readonly isRaw: boolean;
-}
-
 export interface RunningCommand {
   /** Each write of the program's, from the one with that index on. */
   printed(from: number): readonly Printed[];

@@ -115,7 +115,26 @@ describe("rule 2", () => {
     expect(outcomeOf(waits, "screen: CLICK, press: MOUSE_LEFT, exits: 0")).toBe("passed");
   });
 
-  test("a click waits for a window that is still opening", () => {
+  test("a key waits for a program that is about to put in its own keyboard interrupt", () => {
+    const handles = assembly(
+      " move.w #$7fff,d0",
+      "d dbf d0,d",
+      TAKE_OVER,
+      " move.l #keys,$68",
+      " move.w #$c008,$dff09a",
+      "l addq.w #1,n",
+      " bra.s l",
+      "keys tst.b $bfed01",
+      " move.b $bfec01,got",
+      " move.w #8,$dff09c",
+      " rte",
+      "n dc.w 0",
+      "got dc.w 0",
+    );
+    expect(outcomeOf(handles, "press: Q, until: peek(symbols.got) == 0xdf")).toBe("passed");
+  });
+
+  test("a click waits for a window that is still opening, and a key is not read there if it asks for none", () => {
     const counts = assembly(
       " move.l 4.w,a6",
       " lea name(pc),a1",
@@ -140,6 +159,7 @@ describe("rule 2", () => {
     );
     const steps = "mouse: { right: 20, down: 20 }, wait: 2, press: MOUSE_LEFT, until: peek16(symbols.n) == 2";
     expect(outcomeOf(counts, steps)).toBe("passed");
+    expect(outcomeOf(counts, "press: A, expect: peek(0) != 1")).toMatch(/did not read A.*\nRule 2/);
   });
 
   test("a program that reads the keyboard itself need not ask the console", () => {
@@ -159,6 +179,7 @@ describe("rule 2", () => {
   test("a program that has taken the machine over and reads no key fails a press", () => {
     const deaf = assembly(TAKE_OVER, "l addq.w #1,n", " bra.s l", "n dc.w 0");
     expect(outcomeOf(deaf, "wait: 5, press: A, expect: peek(0) != 1")).toMatch(/did not read A.*\nRule 2/);
+    expect(outcomeOf(deaf, "press: A, expect: peek(0) != 1")).toMatch(/did not read A.*\nRule 2/);
   });
 });
 

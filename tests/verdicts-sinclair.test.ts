@@ -54,6 +54,13 @@ describe.each(RUNS_SLOW_TESTS ? [...SPECTRUMS, ZX81] : [SPECTRUM])("BASIC on %j"
       expect(outcomesOf(basic("LET n=1+2", "PRINT n"), steps, control("=4"))).toEqual(["passed", "caught"]);
     });
 
+    test("nor is one that runs off its last line just after the check has begun", () => {
+      const game = basic('IF INKEY$="" THEN GOTO 10', ...busy, 'PRINT "HIT"', "GOTO 50");
+      const control = 'controls: { c: { edit: { from: NEXT i, to: "NEXT i\\n35 GOTO 99" }, fails: { step: hit } } }';
+      const edit = machine === ZX81 ? control.replaceAll("NEXT i", "NEXT I") : control;
+      expect(outcomesOf(game, "press: A, { screen: HIT, id: hit }", edit)).toEqual(["passed", "misplaced"]);
+    });
+
     test("always fails when the program ends during it, and the final state can be read", () => {
       const brief = basic("LET n=3", ...busy);
       expect(outcomeOf(brief, "until: vars.n == 3, always: { that: vars.n == 3, for: 200 }")).toContain("ended within");

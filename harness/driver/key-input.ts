@@ -3,7 +3,7 @@
 import type { Machine, Model } from "../../machines/machine.ts";
 import { abilityOf } from "./abilities.ts";
 import type { Future } from "./future.ts";
-import { aheadAfter, type Pressed, type PressTimes, pressUntilRead } from "./key-press.ts";
+import { type Pressed, type PressTimes, pressUntilRead } from "./key-press.ts";
 import { QueuedKeys } from "./key-queue.ts";
 import { framesToInputLoop, type ReadWatcher } from "./read-pass.ts";
 import { DisplayView } from "./view.ts";
@@ -70,9 +70,8 @@ export function framesToAnswer(host: KeyHost, keys: readonly string[]): number {
 
 /** Runs until the program would get `keys` from its system's queue, where it has one, and follows them from then on. */
 function beginQueued(host: KeyHost, queued: QueuedKeys | undefined, keys: readonly string[], within: number): void {
-  const watcher = watcherOf(host, keys);
-  const pressed = aheadAfter(watcher, () => host.setSwitches([...host.keysDown, ...keys]));
-  queued?.awaitProgram(keys, watcher, pressed, host.model.keyboard.hold, within);
+  const close = (): void => host.setSwitches([...host.keysDown, ...keys]);
+  queued?.awaitProgram(keys, { ...watcherOf(host, keys), close, hold: host.model.keyboard.hold }, within);
   queued?.follow(keys);
 }
 

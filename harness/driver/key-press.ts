@@ -60,7 +60,7 @@ function awaitPass(keys: Keys, within: number, sites: ReadonlySet<string>): bool
 }
 
 /** Looks ahead as if `change` had been made to the switches. */
-export const aheadAfter = (keys: ReadWatcher, change: () => void): ReadWatcher => ({
+const aheadAfter = (keys: Keys, change: () => void): ReadWatcher => ({
   watching: keys.watching,
   view: keys.view,
   lookAhead: (explore) =>

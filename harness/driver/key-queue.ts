@@ -15,10 +15,37 @@ export interface QueueHost {
 
 export const isSystemsAlone = (sites: Iterable<string>): boolean => [...sites].join() === SYSTEM_SITE;
 
+export interface KeysAhead extends ReadWatcher {
+  /** Closes the switches, only for a look ahead. */
+  close(): void;
+  /** The frames of the shortest press. */
+  readonly hold: number;
+}
+
+/** An interrupt handler reads nothing until a key comes, so keys are tried after so many frames. */
+const FRAMES_TO_TAKE_OVER = [4, 16, 64, 256];
+
+/** Whether only the system would read the keys, were they pressed after `frames`. Gives nothing if the program ends first. */
+function goesToSystem(ahead: KeysAhead, frames: number): boolean | undefined {
+  let sites: Set<string> | undefined;
+  ahead.lookAhead((runFrame) => {
+    for (let frame = 0; frame < frames; frame++) if (!runFrame()) return;
+    sites = new Set();
+    ahead.close();
+    ahead.watching(
+      (site) => sites!.add(site),
+      () => {
+        for (let frame = 0; frame < ahead.hold && runFrame(); frame++);
+      },
+    );
+  });
+  return sites && isSystemsAlone(sites);
+}
+
 export class QueuedKeys {
   /** Ends what `follow` began. */
   end: () => void = () => {};
-  /** Whether they are known to have gone into a queue, and whether the program has asked for them since. */
+  /** Whether they are known not to have reached the program as they came, and whether the program has asked for them since. */
   private areQueued = false;
   private areAskedFor = false;
 
@@ -29,39 +56,24 @@ export class QueuedKeys {
 
   /**
    * Runs until the program waits for keys, if it is on its way to. One that came sooner could go to another window, or be
-   * thrown away. `pressed` looks ahead with the keys down.
+   * thrown away, or be lost as the program takes the machine over.
    */
-  awaitProgram(
-    keys: readonly string[],
-    watcher: ReadWatcher,
-    pressed: ReadWatcher,
-    hold: number,
-    within: number,
-  ): void {
+  awaitProgram(keys: readonly string[], ahead: KeysAhead, within: number): void {
     const { host, queue } = this;
-    if (!host.future() || !queue.isOnlyWay(host.machine, keys)) return;
-    const sites = new Set<string>();
-    pressed.lookAhead((runFrame) =>
-      pressed.watching(
-        (site) => sites.add(site),
-        () => {
-          for (let frame = 0; frame < hold && runFrame(); frame++);
-        },
-      ),
-    );
-    if (!isSystemsAlone(sites)) return;
+    if (!host.future() || !queue.isOnlyWay(host.machine, keys) || !goesToSystem(ahead, 0)) return;
     // A program that comes to read the hardware before it asks the system must get the keys there.
     const watching: ReadWatcher["watching"] = (listener, work) =>
-      this.watching(listener, () => watcher.watching((site) => site === SYSTEM_SITE || listener(site), work));
-    const requests = nextPass({ ...watcher, watching }, within, hold);
-    const delay = requests.delay ?? (queue.takes(host.machine, keys) ? 0 : (requests.firstRead ?? 1) - 1);
-    if (delay > 0) host.awaitEvent(host.frame() + delay);
+      this.watching(listener, () => ahead.watching((site) => site === SYSTEM_SITE || listener(site), work));
+    const { delay, firstRead } = nextPass({ ...ahead, watching }, within, ahead.hold);
+    const untilAsked = delay ?? (queue.takes(host.machine, keys) ? 0 : firstRead && firstRead - 1);
+    const frames = untilAsked ?? FRAMES_TO_TAKE_OVER.find((each) => goesToSystem(ahead, each) === false);
+    if (frames) host.awaitEvent(host.frame() + frames);
   }
 
   /** Call as the first keys go down. */
   follow(keys: readonly string[]): void {
     const { host, queue } = this;
-    this.areQueued = queue.console(host.machine, keys)?.isAsking === false;
+    this.areQueued = queue.mustBeAskedFor(host.machine, keys);
     this.end = queue.watch(host.machine, (site) => {
       this.areAskedFor ||= site === CONSOLE_SITE || this.length > 0;
     });

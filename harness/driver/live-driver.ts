@@ -498,7 +498,7 @@ export class LiveDriver extends Driver {
   }
 
   private get isEchoing(): boolean {
-    return this.model.keyReads?.queue?.console(this.own("keyReads"), [])?.isRaw === false;
+    return this.model.keyReads?.queue?.echoes(this.own("keyReads")) ?? false;
   }
 
   private consoleText(): ConsoleText | undefined {

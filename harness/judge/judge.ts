@@ -15,6 +15,8 @@ import type { Setting, Traits } from "./script.ts";
 
 /** How many of the latest screens later steps can ask about. */
 const VIEWS_KEPT = 200;
+/** Long enough to run off the last lines of a listing, or to close a window. */
+const FRAMES_TO_LEAVE = 50;
 
 export interface Judgement {
   /** One entry for each step that began. A failure belongs to the last. */
@@ -138,14 +140,11 @@ export const judge = (
   listener?: RunListener,
 ): Judgement => judgeRest(script, new RunContext(script, driver, oracles, expectedPicture, listener), []);
 
-/** A program that returns so soon after a step began, and with no input, was already on its way out. */
-function endWhileTidyingUp(
-  { programState: state, model }: Driver,
-  { from, inputs }: StepEntry,
-): ProgramEnd | undefined {
+/** A program that ends so soon after a step began, and with no input, was already on its way out. */
+function endAsStepBegan({ programState: state }: Driver, { from, inputs }: StepEntry): ProgramEnd | undefined {
   if (state.kind !== "ended" || state.expected || inputs?.length) return undefined;
   const { frame, code } = state.report;
-  return frame <= from + (model.endings.framesToTidyUp ?? -1) ? { frame, how: code } : undefined;
+  return frame <= from + FRAMES_TO_LEAVE ? { frame, how: code } : undefined;
 }
 
 /** The rest of a run, whose context stands as the steps that are `done` left it. */
@@ -168,6 +167,6 @@ export function judgeRest(script: Script, context: RunContext, done: readonly St
   );
   context.dropRecordings();
   if (script.fails && script.steps[judgement.steps.length - 1]?.firstPass === script.fails.step)
-    ends.earlyEnd ??= endWhileTidyingUp(driver, judgement.steps.at(-1)!);
+    ends.earlyEnd ??= endAsStepBegan(driver, judgement.steps.at(-1)!);
   return { ...judgement, ...ends, lookedPastEnd: framesPastEnd(context) > 0 };
 }

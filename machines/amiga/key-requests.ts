@@ -2,10 +2,10 @@
 
 import { CONSOLE_SITE } from "../key-reads.ts";
 import { callersOf } from "../m68000/callers.ts";
-import type { ConsoleUse } from "../shell.ts";
 import type { Board } from "./board.ts";
+import type { ConsoleUse } from "./dos/streams.ts";
 import { RAW_CODES } from "./keys.ts";
-import { activePort, activeWindow, awaitsMessage, windowTakesKeys } from "./system/intuition.ts";
+import { activePort, activeWindow, awaitsMessage, windowDropsKeys, windowTakesKeys } from "./system/intuition.ts";
 import type { Services } from "./system/services.ts";
 import type { SystemWatch } from "./system/watch.ts";
 
@@ -37,14 +37,20 @@ export class KeyRequests {
 
   areOnlyWay(keys: readonly string[]): boolean {
     const { board, services } = this.pins;
-    const areQueued = keys.every((key) => isText(key) || key === "MOUSE_LEFT");
+    const areQueued = keys.every((key) => isText(key) || key.startsWith("MOUSE_"));
     return areQueued && (windowTakesKeys(board.memory) || !services()?.audit.hasOpen(SOURCES_OF_KEYS));
   }
 
-  consoleUse(keys: readonly string[]): ConsoleUse | undefined {
+  /** While its window is the active one. */
+  get console(): ConsoleUse | undefined {
     const state = this.pins.services()?.streams.state;
-    const isActive = state?.window === activeWindow(this.pins.board.memory);
-    return isActive && keys.every(isText) && this.areOnlyWay(keys) ? state.use : undefined;
+    return state?.window === activeWindow(this.pins.board.memory) ? state.use : undefined;
+  }
+
+  mustBeAskedFor(keys: readonly string[]): boolean {
+    const process = this.pins.services()?.process;
+    if (!process || !keys.every(isText) || !this.areOnlyWay(keys)) return false;
+    return this.console ? !this.console.isAsking : windowDropsKeys(this.pins.board.memory, process);
   }
 
   watch(listener: (site: string) => void): () => void {
@@ -68,7 +74,7 @@ export class KeyRequests {
     const services = pins.services();
     const requests = services?.streams.state.use.requests;
     const result = run();
-    if (services?.streams.state.use.requests !== requests || (this.consoleUse([]) && services!.awaitsConsole()))
+    if (services?.streams.state.use.requests !== requests || (this.console && services!.awaitsConsole()))
       listener(CONSOLE_SITE);
     else if (awaitsMessage(pins.board.memory)) listener(ASLEEP_SITE);
     return result;

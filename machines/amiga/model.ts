@@ -30,7 +30,6 @@ import { READINGS } from "./readings.ts";
 import { remoteAmiga } from "./remote.ts";
 import { SHELL } from "./shell.ts";
 import { listen, SOUND_CHANNELS } from "./sound.ts";
-import { MOST_FRAMES_TO_TIDY_UP } from "./system/command.ts";
 import { SYSTEM_LINES } from "./system/lines.ts";
 import { bytesToReserve } from "./system/reserve.ts";
 import { startupCommands } from "./system/startup-sequence.ts";
@@ -79,13 +78,7 @@ const amigaWith = (name: string, fittings: Fittings): Model => ({
     package: (files, title, extension) => packageProgram(files, title, extension, fittings.cpu),
     packageWithData: (files, title, extension, data) => packageOnDisk(files, title, extension, data, fittings.cpu),
   },
-  endings: {
-    kind: "return code",
-    normalCodes: ["0"],
-    frames: 2,
-    framesToTidyUp: MOST_FRAMES_TO_TIDY_UP,
-    describe: describeReport,
-  },
+  endings: { kind: "return code", normalCodes: ["0"], frames: 2, describe: describeReport },
 
   language: { outline, traceLines: (machine) => (machine instanceof Amiga ? machine.traceLines() : undefined) },
   debugger: {
@@ -101,7 +94,8 @@ const amigaWith = (name: string, fittings: Fittings): Model => ({
     queue: {
       takes: (machine: Amiga | PoweredOn, keys) => machine.queuesKeys(keys),
       length: (machine: Amiga | PoweredOn) => machine.queuedPresses(),
-      console: (machine: Amiga | PoweredOn, keys) => machine.keyRequests.consoleUse(keys),
+      mustBeAskedFor: (machine: Amiga | PoweredOn, keys) => machine.keyRequests.mustBeAskedFor(keys),
+      echoes: (machine: Amiga | PoweredOn) => machine.keyRequests.console?.isRaw === false,
       isOnlyWay: (machine: Amiga | PoweredOn, keys) => machine.keyRequests.areOnlyWay(keys),
       watch: (machine: Amiga | PoweredOn, listener) => machine.keyRequests.watch(listener),
     },

@@ -1,6 +1,6 @@
 /** A command's standard input and output, and the console's other packets when the command has no window. */
 
-import type { ConsoleUse, Invocation, Printed } from "../../shell.ts";
+import type { Invocation, Printed } from "../../shell.ts";
 import { latin1Bytes, latin1Text } from "../characters.ts";
 import { type GuestMemory, setLongs, Task, TS_WAIT } from "../system/exec.ts";
 import { activeWindow } from "../system/intuition.ts";
@@ -22,6 +22,14 @@ const LONGEST_REQUEST = "\x1b[0 q".length;
 /** The rows and columns are those of AROS's PAL console. */
 const WINDOW_REPORT = "\x9b1;1;28;76 r";
 const CURSOR_REPORT = "\x9b1;1R";
+
+export interface ConsoleUse {
+  /** How often the command has asked for input, and whether that was the last thing that it did at its console. */
+  readonly requests: number;
+  readonly isAsking: boolean;
+  /** In raw mode the console shows nothing of what is typed. */
+  readonly isRaw: boolean;
+}
 
 export interface StreamsState {
   readonly printed: Printed[];

@@ -3,7 +3,10 @@
 import { execBase, findLibrary, type GuestMemory, nodesOf, Task, TS_WAIT } from "./exec.ts";
 
 const IntuitionBase = { activeWindow: 52 } as const;
-const Window = { idcmpFlags: 82, userPort: 86 } as const;
+const Gadget = { type: 16 } as const;
+const GTYP_SYSGADGET = 0x8000;
+const MOST_GADGETS = 32;
+const Window = { firstRequest: 36, firstGadget: 62, idcmpFlags: 82, userPort: 86 } as const;
 const MsgPort = { sigBit: 15, sigTask: 16, msgList: 20 } as const;
 const IntuiMessage = { class: 20, code: 24 } as const;
 const Idcmp = { mouseButtons: 0x8, rawKey: 0x400, vanillaKey: 0x200000 } as const;
@@ -26,6 +29,16 @@ export function windowTakesKeys(memory: GuestMemory): boolean {
 export function activePort(memory: GuestMemory): number {
   const window = activeWindow(memory);
   return window && memory.long(window + Window.userPort);
+}
+
+/** Whether the active window is this task's, has asked for no keys, and has no requester or gadget that could take them. */
+export function windowDropsKeys(memory: GuestMemory, task: number): boolean {
+  const [window, port] = [activeWindow(memory), activePort(memory)];
+  if (!port || memory.long(port + MsgPort.sigTask) !== task || windowTakesKeys(memory)) return false;
+  let gadget = memory.long(window + Window.firstGadget);
+  for (let count = 0; gadget && count < MOST_GADGETS && memory.word(gadget + Gadget.type) & GTYP_SYSGADGET; count++)
+    gadget = memory.long(gadget);
+  return gadget === 0 && memory.long(window + Window.firstRequest) === 0;
 }
 
 /** Whether the active window's task sleeps until that has a message. */

@@ -123,8 +123,12 @@ export class Services {
     };
   }
 
+  get process(): number {
+    return this.launcher.field("process");
+  }
+
   awaitsConsole(): boolean {
-    return this.streams.awaitsConsole(this.launcher.field("process"));
+    return this.streams.awaitsConsole(this.process);
   }
 
   restore({ tree, handler, streams, audit }: ServicesState): void {
@@ -146,8 +150,8 @@ export class Services {
     else if (number === HostCall.packet) this.packet();
     else if (number === HostCall.mount) this.mount(cpu.get("d0"));
     else if (number === HostCall.starting) {
-      streams.connect(this.launcher.field("process"));
-      if (this.hasLongProcess) streams.connectErrors(this.launcher.field("process"));
+      streams.connect(this.process);
+      if (this.hasLongProcess) streams.connectErrors(this.process);
       audit.start();
     } else {
       streams.disconnect();
