@@ -50,6 +50,10 @@ export class Chooser {
     this.keysToTry = [...keys].map((key) => ({ key, weight: this.weightOf(key) }));
   }
 
+  weighs(key: string): boolean {
+    return this.keysToTry.some((each) => each.key === key);
+  }
+
   /** `wanted` is a move to make again. It is put off, with a wait, if it may soon be possible. */
   next(wanted?: Move): Move {
     const { random, player } = this;

@@ -14,7 +14,7 @@ export type Move = Readonly<
 >;
 
 /** The keys of a chord. One of them may be the plus sign. */
-export const keysIn = (chord: string): string[] => chord.split(/(?<=[^+])\+(?=.)/);
+export const keysIn = (chord: string): string[] => (chord.includes("+") ? chord.split(/(?<=[^+])\+(?=.)/) : [chord]);
 
 /** Moves from the starting point. Those that begin alike share that part. */
 export interface Path {

@@ -6,7 +6,7 @@ import { Chooser } from "./chooser.ts";
 import { hasPassed } from "./deadline.ts";
 import type { News } from "./features.ts";
 import type { Batch, Discovery, Effects, Route } from "./messages.ts";
-import type { Move } from "./moves.ts";
+import { keysIn, type Move } from "./moves.ts";
 import { isFault, type Player, type Stop } from "./player.ts";
 import type { Random } from "./random.ts";
 import type { Sensors } from "./sensors.ts";
@@ -160,6 +160,8 @@ export class Spells {
   }
 
   private noteEffect(key: string, hasChanged: boolean): void {
+    // There are hundreds of pairs of keys, and each batch is sent all that is noted.
+    if (keysIn(key).length > 1 && !this.chooser.weighs(key)) return;
     this.effects[key] ??= { presses: 0, changes: 0 };
     this.effects[key].presses++;
     this.effects[key].changes += Number(hasChanged);

@@ -27,6 +27,9 @@ export function isAtEditor(board: Board): boolean {
   return awaitsKey(board) && board.word(errors) === ED_ERROR && isCommand;
 }
 
+const hasStackInRom = ({ interrupted, z80 }: Board): boolean =>
+  interrupted && z80.get("sp") > 0 && z80.get("sp") < ROM_BYTES;
+
 /** Whether the ROM runs for a statement of BASIC, or because the program has called it. */
 function isRomAtWork(board: Board): boolean {
   const { z80, memory } = board;
@@ -46,7 +49,6 @@ function isRomAtWork(board: Board): boolean {
 /** Whether control came to the ROM by a jump or a stray return, and does not leave it again. */
 function isLostInRom(board: Board): boolean {
   const { z80 } = board;
-  if (z80.get("pc") >= ROM_BYTES || isRomAtWork(board)) return false;
   const { onWatched } = z80;
   let goesOn = false;
   z80.watchRange(ROM_BYTES, ADDRESS_SPACE, true);
@@ -66,7 +68,7 @@ function isLostInRom(board: Board): boolean {
 
 /** Whether the stack stays in the ROM while interrupts are taken, none of which can then return to the program. */
 function hasLostItsStack(board: Board): boolean {
-  const isLost = (): boolean => board.interrupted && board.z80.get("sp") > 0 && board.z80.get("sp") < ROM_BYTES;
+  const isLost = (): boolean => hasStackInRom(board);
   for (let frame = 0; frame < FRAMES_TO_COME_BACK && isLost() && !board.event; frame++) board.runFrame();
   return isLost() && !board.event;
 }
@@ -75,7 +77,9 @@ function hasLostItsStack(board: Board): boolean {
 export function stuck(board: Board, startedAtEditor: boolean): Stuck | undefined {
   const { z80, memory } = board;
   const pc = z80.get("pc");
-  const isLost = (): boolean => [isLostInRom, hasLostItsStack].some((test) => board.lookAhead(() => test(board)));
+  const isLost = (): boolean =>
+    (pc < ROM_BYTES && !isRomAtWork(board) && board.lookAhead(() => isLostInRom(board))) ||
+    (hasStackInRom(board) && board.lookAhead(() => hasLostItsStack(board)));
   if ((!startedAtEditor && isAtEditor(board)) || isLost()) return { cause: "rom", address: pc };
   z80.clock = 0;
   const address = endlessLoop({

@@ -13,6 +13,9 @@ const SECONDS = { profile: 15, ratio: 25 } as const;
 /** Our own listeners, which a frame calls. */
 const LISTENERS = ["flush", "follow", "noteStatement"];
 
+/** A worker that waits for its next job does so in the second. */
+const IDLE = ["(idle)", "atomicsWaitLoop"];
+
 type Times = Record<"frames" | "guest" | "all", number>;
 
 /** In microseconds. `guest` is `frames` less our listeners. Time that a thread spends idle is in none. */
@@ -29,7 +32,7 @@ function timesIn({ nodes, samples = [], timeDeltas = [] }: Profiler.Profile): Ti
   return {
     frames: sum((stack) => stack.includes("advance")),
     guest: sum((stack) => stack.includes("advance") && !LISTENERS.some((name) => stack.includes(name))),
-    all: sum((stack) => !stack.includes("(idle)")),
+    all: sum((stack) => !IDLE.includes(stack.at(-1)!)),
   };
 }
 
