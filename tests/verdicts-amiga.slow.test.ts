@@ -237,6 +237,12 @@ describe("rule 4", () => {
     expect(shown("-a", "End")).toMatch(/Rule 4.*the system's/);
   });
 
+  test("nor the echo of typing that is the first step, and ends the program", () => {
+    const steps = 'type: "hello\\n", screen: { shows: hello, within: 50 }';
+    expect(outcomeOf(blitz("a$=Edit$(20)", 'NPrint "oops"'), steps)).toMatch(/Rule 4.*the system's/);
+    expect(outcomeOf(blitz("a$=Edit$(20)", "NPrint a$"), steps)).toBe("passed");
+  });
+
   test("a screenshot is not of the shell, before the program has run", () => {
     expect(outcomeOf(blitz("VWait 50", 'NPrint "LATE"', IDLE), "screenshot: s")).toMatch(/has not run yet.*\nRule 4/);
   });

@@ -29,6 +29,8 @@ export interface KeyHost {
   runFrame(): boolean;
   /** Whether `runFrame` is looking ahead to the screen that an ending leaves. What reads then is the editor. */
   looksPastEnding(): boolean;
+  /** Told if the input goes to a console that shows it. */
+  noteEcho(): void;
   awaitEvent(limit: number): void;
   strike(keys: readonly string[]): void;
   holdKeys(keys: readonly string[]): void;
@@ -73,6 +75,7 @@ function beginQueued(host: KeyHost, queued: QueuedKeys | undefined, keys: readon
   const close = (): void => host.setSwitches([...host.keysDown, ...keys]);
   queued?.awaitProgram(keys, { ...watcherOf(host, keys), close, hold: host.model.keyboard.hold }, within);
   queued?.follow(keys);
+  if (host.model.keyReads?.queue?.echoes(host.machine)) host.noteEcho();
 }
 
 /** Lends `work` a host whose frames are followed for the system's queue, where there is one. */

@@ -180,11 +180,14 @@ export class LiveDriver extends Driver {
   }
 
   pressUntilRead(keys: readonly string[], times: PressTimes): number | undefined {
-    return this.enter(echoOf(keys), () => this.press(keys, times));
+    const read = this.press(keys, times, echoOf(keys));
+    if (read !== undefined) this.noteRead(read);
+    return read;
   }
 
   type(text: string): { unread: boolean } {
-    const read = this.enter(text, () => type(this.keyHost(), text, (chord, times) => this.press(chord, times)));
+    const read = type(this.keyHost(text), text, (chord, times) => this.press(chord, times));
+    if (read !== undefined) this.noteRead(read);
     return { unread: read === undefined && this.model.keyReads !== undefined };
   }
 
@@ -488,36 +491,24 @@ export class LiveDriver extends Driver {
     return summary;
   }
 
-  /** `input` gives the frame in which it was read. A console would show it as `text`. */
-  private enter(text: string, input: () => number | undefined): number | undefined {
-    const wasEchoing = this.isEchoing;
-    const read = input();
-    if (wasEchoing || this.isEchoing) this.state = { ...this.state, echoed: (this.state.echoed ?? "") + text };
-    if (read !== undefined) this.noteRead(read);
-    return read;
-  }
-
-  private get isEchoing(): boolean {
-    return this.model.keyReads?.queue?.echoes(this.own("keyReads")) ?? false;
-  }
-
   private consoleText(): ConsoleText | undefined {
     const { echoed } = this.state;
-    if (!echoed || !(this.ending || this.isEchoing)) return undefined;
+    if (!echoed || !(this.ending || this.model.keyReads!.queue!.echoes(this.own("keyReads")))) return undefined;
     return { typed: echoed, printed: this.command.printed(0).reduce((all, { text }) => all + text, "") };
   }
 
-  private press(keys: readonly string[], times: PressTimes): number | undefined {
+  private press(keys: readonly string[], times: PressTimes, echo?: string): number | undefined {
     this.own("keyReads");
     const from = this.frame;
-    const pressed = press(this.keyHost(), keys, times, this.state.releaseUnseen ?? false);
+    const pressed = press(this.keyHost(echo), keys, times, this.state.releaseUnseen ?? false);
     if (pressed.read === undefined) return undefined;
     const pressNote = noteOn(keys, times, pressed, this.frame - from);
     this.state = { ...this.state, releaseUnseen: pressed.releaseUnseen, pressNote };
     return pressed.read;
   }
 
-  private keyHost(): KeyHost {
+  /** `echo` is what a console would show of the input. */
+  private keyHost(echo = ""): KeyHost {
     const stateAtStart = this.programState;
     return {
       model: this.model,
@@ -528,6 +519,9 @@ export class LiveDriver extends Driver {
       runFrame: () => {
         this.runFrame();
         return this.programState === stateAtStart;
+      },
+      noteEcho: () => {
+        this.state = { ...this.state, echoed: (this.state.echoed ?? "") + echo };
       },
       looksPastEnding: () => this.looksPastEnding,
       awaitEvent: (limit) => this.awaitEvent(limit),
