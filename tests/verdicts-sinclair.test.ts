@@ -599,3 +599,10 @@ test("a 48K listing starts whatever its length", () => {
     expect(caseOf(game, "screen: HI", "lookahead: 0").test().status, `${length}`).toBe("passed");
   }
 });
+
+test.each([
+  ['PLAY "xyz"', "k Invalid note name"],
+  ['LOAD !"x"', "h File does not exist"],
+])("the 128K's own report for %s is given in its words", (line, words) => {
+  expect(outcomeOf(basicFor(SPECTRUMS[1], [line]), "survives: 50")).toContain(`${words}, 10:1`);
+});

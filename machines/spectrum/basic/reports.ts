@@ -42,3 +42,29 @@ export const ENDING_CODES: readonly string[] = ["0", "9"];
 export function describeReport({ code, line, statement }: Report): string {
   return `${code} ${MESSAGES[REPORT_CODES.indexOf(code)] ?? "Unknown report"}, ${line}:${statement}`;
 }
+
+/** The 128K's own, which it letters from a. */
+const MESSAGES_128K = [
+  "MERGE error",
+  "Wrong file type",
+  "CODE error",
+  "Too many brackets",
+  "File already exists",
+  "Invalid name",
+  "File does not exist",
+  "File does not exist",
+  "Invalid device",
+  "Invalid baud rate",
+  "Invalid note name",
+  "Number too big",
+  "Note out of range",
+  "Out of range",
+  "Too many tied notes",
+];
+const FIRST_NUMBER_128K = 29;
+
+export function describeReport128(report: Report): string {
+  const index = MESSAGES_128K.findIndex((_, at) => report.code === `#${FIRST_NUMBER_128K + at}`);
+  if (index < 0) return describeReport(report);
+  return `${(10 + index).toString(36)} ${MESSAGES_128K[index]}, ${report.line}:${report.statement}`;
+}
