@@ -162,6 +162,13 @@ describe("rule 2", () => {
     expect(outcomeOf(counts, "press: A, expect: peek(0) != 1")).toMatch(/did not read A.*\nRule 2/);
   });
 
+  test("a click is not read by a program that has only the console, unless it looks at the button", () => {
+    const clicked = (...lines) =>
+      outcomeOf(blitz('NPrint "CLICK"', "VWait 60", ...lines), "screen: CLICK, press: MOUSE_LEFT, exits: 0");
+    expect(clicked()).toMatch(/had ended before it read.*\nRule 1/);
+    expect(clicked("MouseWait")).toBe("passed");
+  });
+
   test("a program that reads the keyboard itself need not ask the console", () => {
     const reads = assembly(
       TAKE_OVER,

@@ -49,7 +49,9 @@ export class KeyRequests {
 
   mustBeAskedFor(keys: readonly string[]): boolean {
     const process = this.pins.services()?.process;
-    if (!process || !keys.every(isText) || !this.areOnlyWay(keys)) return false;
+    if (!process || !this.areOnlyWay(keys)) return false;
+    // A console tells of no click. One in another window may be meant for the system, as on its drag bar.
+    if (!keys.every(isText)) return this.console !== undefined;
     return this.console ? !this.console.isAsking : windowDropsKeys(this.pins.board.memory, process);
   }
 
