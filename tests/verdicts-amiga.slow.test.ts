@@ -162,6 +162,12 @@ describe("rule 2", () => {
     expect(outcomeOf(counts, "press: A, expect: peek(0) != 1")).toMatch(/did not read A.*\nRule 2/);
   });
 
+  test("a click with the mouse unmoved leaves the console open", () => {
+    const greets = blitz('NPrint "CLICK"', "MouseWait", 'Print "NAME "', "n$=Edit$(9)", 'NPrint "HI ",n$', IDLE);
+    const steps = 'screen: CLICK, press: MOUSE_LEFT, wait: 50, screen: NAME, type: "al\\n", screen: HI al';
+    expect(outcomeOf(greets, steps, "lookahead: 0")).toBe("passed");
+  });
+
   test("a click is not read by a program that has only the console, unless it looks at the button", () => {
     const clicked = (...lines) =>
       outcomeOf(blitz('NPrint "CLICK"', "VWait 60", ...lines), "screen: CLICK, press: MOUSE_LEFT, exits: 0");

@@ -61,6 +61,13 @@ describe.each(RUNS_SLOW_TESTS ? [...SPECTRUMS, ZX81] : [SPECTRUM])("BASIC on %j"
       expect(outcomesOf(game, "press: A, { screen: HIT, id: hit }", edit)).toEqual(["passed", "misplaced"]);
     });
 
+    test("a program is not alive while NEW clears the RAM", () => {
+      for (const frames of [50, 70]) {
+        const always = `wait: 1, always: { that: peek(0) != 1, for: ${frames} }`;
+        expect(outcomeOf(basic("PAUSE 20", "NEW"), always)).toMatch(/stuck.*\nRule 1/);
+      }
+    });
+
     test("always fails when the program ends during it, and the final state can be read", () => {
       const brief = basic("LET n=3", ...busy);
       expect(outcomeOf(brief, "until: vars.n == 3, always: { that: vars.n == 3, for: 200 }")).toContain("ended within");

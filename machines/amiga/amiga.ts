@@ -16,7 +16,7 @@ import { READINGS } from "./readings.ts";
 import { findStuck } from "./stuck.ts";
 import { Command, type Loaded } from "./system/command.ts";
 import { isOverwritten } from "./system/exec.ts";
-import { queuedPresses, windowTakesKeys } from "./system/intuition.ts";
+import { disarmCloseGadget, queuedPresses, windowTakesKeys } from "./system/intuition.ts";
 import { Launcher } from "./system/launcher.ts";
 import { Services, type ServicesState } from "./system/services.ts";
 import { isTidyingUp } from "./system/shell.ts";
@@ -34,6 +34,9 @@ export interface AmigaSnapshot extends BoardSnapshot {
 const MOST_FRAMES_FOR_A_KEY = 25;
 /** Long enough for a program to open a screen and a window. */
 export const MOST_FRAMES_TO_START = 100;
+
+/** Two names for one line. */
+const LEFT_BUTTON = ["MOUSE_LEFT", "JOY0_FIRE"];
 
 const OVERWRITTEN_ADVICE =
   "The disk has overwritten the system, of which AROS keeps much in chip RAM. With `fast=2M` it lies elsewhere.";
@@ -133,6 +136,9 @@ export class Amiga extends Command implements Machine<AmigaSnapshot> {
 
   holdKeys(keys: Iterable<string>): void {
     const names = [...keys];
+    // The pointer starts on the console's close gadget, and a click that is meant for the program must not close that.
+    const console = this.services?.streams.state.window;
+    if (console && names.some((name) => LEFT_BUTTON.includes(name))) disarmCloseGadget(this.board.memory, console);
     this.board.devices.ports.hold(names);
     this.board.devices.keyboard.hold(qualifiersFirst(names).flatMap((name) => RAW_CODES.get(name) ?? []));
   }

@@ -10,6 +10,8 @@ import { awaitsKey, INPUT_MODE, SystemVariable } from "./system.ts";
 
 /** While the ROM's EDITOR runs, ERR_SP points at this address, then at its own old value, and then at the caller. */
 const ED_ERROR = 0x107f;
+/** The loops in which NEW clears the RAM. */
+const RAM_CHECK = { first: 0x11dc, last: 0x11ee };
 /** Where USR has its routine return to. */
 const STACK_BC = 0x2d2b;
 /** No statement of BASIC, and no routine of the ROM's, has more than this on the stack. */
@@ -80,7 +82,8 @@ export function stuck(board: Board, startedAtEditor: boolean): Stuck | undefined
   const isLost = (): boolean =>
     (pc < ROM_BYTES && !isRomAtWork(board) && board.lookAhead(() => isLostInRom(board))) ||
     (hasStackInRom(board) && board.lookAhead(() => hasLostItsStack(board)));
-  if ((!startedAtEditor && isAtEditor(board)) || isLost()) return { cause: "rom", address: pc };
+  const isClearingRam = pc >= RAM_CHECK.first && pc <= RAM_CHECK.last && !z80.get("iff1");
+  if ((!startedAtEditor && isAtEditor(board)) || isClearingRam || isLost()) return { cause: "rom", address: pc };
   z80.clock = 0;
   const address = endlessLoop({
     z80,

@@ -4,6 +4,7 @@ import { execBase, findLibrary, type GuestMemory, nodesOf, Task, TS_WAIT } from 
 
 const IntuitionBase = { activeWindow: 52 } as const;
 const Gadget = { type: 16 } as const;
+const [GTYP_SYSTYPEMASK, GTYP_CLOSE] = [0x00f0, 0x0080];
 const GTYP_SYSGADGET = 0x8000;
 const MOST_GADGETS = 32;
 const Window = { firstRequest: 36, firstGadget: 62, idcmpFlags: 82, userPort: 86 } as const;
@@ -35,10 +36,23 @@ export function activePort(memory: GuestMemory): number {
 export function windowDropsKeys(memory: GuestMemory, task: number): boolean {
   const [window, port] = [activeWindow(memory), activePort(memory)];
   if (!port || memory.long(port + MsgPort.sigTask) !== task || windowTakesKeys(memory)) return false;
-  let gadget = memory.long(window + Window.firstGadget);
-  for (let count = 0; gadget && count < MOST_GADGETS && memory.word(gadget + Gadget.type) & GTYP_SYSGADGET; count++)
-    gadget = memory.long(gadget);
-  return gadget === 0 && memory.long(window + Window.firstRequest) === 0;
+  const isSystems = (gadget: number): boolean => (memory.word(gadget + Gadget.type) & GTYP_SYSGADGET) !== 0;
+  return gadgetsOf(memory, window).every(isSystems) && memory.long(window + Window.firstRequest) === 0;
+}
+
+/** The gadget looks and moves as before, but no longer closes the window. */
+export function disarmCloseGadget(memory: GuestMemory, window: number): void {
+  for (const gadget of gadgetsOf(memory, window)) {
+    const type = memory.word(gadget + Gadget.type);
+    if ((type & GTYP_SYSTYPEMASK) === GTYP_CLOSE) memory.write(gadget + Gadget.type + 1, [type & 0x0f]);
+  }
+}
+
+function gadgetsOf(memory: GuestMemory, window: number): number[] {
+  const gadgets: number[] = [];
+  for (let at = memory.long(window + Window.firstGadget); at && gadgets.length < MOST_GADGETS; at = memory.long(at))
+    gadgets.push(at);
+  return gadgets;
 }
 
 /** Whether the active window's task sleeps until that has a message. */
