@@ -12,17 +12,17 @@ function bounded<Read extends { length: number }>(read: Read, what: string): Rea
   throw new InputError(`${what} is past the limit of ${inMebibytes(LIMITS.readBytes)}`);
 }
 
+export const printedText = (command: RunningCommand): string =>
+  command
+    .printed(0)
+    .map(({ text }) => text)
+    .join("");
+
 export function readCommand(command: RunningCommand, { kind, name }: Probe & { name: string }): string | undefined {
   if (kind === "file") {
     const bytes = command.file(name);
     return bytes && toHex(bounded(bytes, name));
   }
   if (name === "unreturned") return command.unreturned().join("\n");
-  return bounded(
-    command
-      .printed(0)
-      .map(({ text }) => text)
-      .join(""),
-    "the output",
-  );
+  return bounded(printedText(command), "the output");
 }

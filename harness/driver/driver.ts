@@ -196,13 +196,14 @@ export abstract class Driver {
 
   /** Holds exactly these keys from now on. */
   holdKeys(wanted: readonly string[]): void {
-    const { state } = this;
-    const keys = wanted.filter((key, at) => wanted.indexOf(key) === at);
-    if (keys.length === state.keysDown.length && keys.every((key, at) => key === state.keysDown[at])) return;
-    const isPress = keys.some((key) => !state.keysDown.includes(key));
-    this.state = isPress
-      ? { ...state, keysDown: keys, lastScreen: undefined, pressNote: undefined, lastKey: undefined }
-      : { ...state, keysDown: keys };
+    const keys = [...new Set(wanted)];
+    if (keys.join() === this.keysDown.join()) return;
+    const isPress = keys.some((key) => !this.keysDown.includes(key));
+    this.state = {
+      ...this.state,
+      keysDown: keys,
+      ...(isPress && { lastScreen: undefined, pressNote: undefined, lastKey: undefined }),
+    };
     this.setSwitches(keys);
     this.noteInput({ frame: this.frame, keys });
   }

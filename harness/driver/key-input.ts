@@ -54,7 +54,8 @@ function watching(
   }
 }
 
-const watcherOf = (host: KeyHost, keys: readonly string[]): ReadWatcher => ({
+const watcherOf = (host: KeyHost, keys: readonly string[]): ReadWatcher & { close(): void } => ({
+  close: () => host.setSwitches([...host.keysDown, ...keys]),
   lookAhead: (explore) => host.machine.lookAhead(() => explore(() => !host.machine.runFrame())),
   watching: (listener, work, onPartRead) => watching(host, keys, listener, work, onPartRead),
   view: () => DisplayView.of(host.model, host.machine, 0, {}),
@@ -72,10 +73,10 @@ export function framesToAnswer(host: KeyHost, keys: readonly string[]): number {
 
 /** Runs until the program would get `keys` from its system's queue, where it has one, and follows them from then on. */
 function beginQueued(host: KeyHost, queued: QueuedKeys | undefined, keys: readonly string[], within: number): void {
-  const close = (): void => host.setSwitches([...host.keysDown, ...keys]);
-  queued?.awaitProgram(keys, { ...watcherOf(host, keys), close, hold: host.model.keyboard.hold }, within);
-  queued?.follow(keys);
-  if (host.model.keyReads?.queue?.echoes(host.machine)) host.noteEcho();
+  if (!queued) return;
+  queued.awaitProgram(keys, { ...watcherOf(host, keys), hold: host.model.keyboard.hold }, within);
+  queued.follow(keys);
+  if (host.model.keyReads!.queue!.echoes(host.machine)) host.noteEcho();
 }
 
 /** Lends `work` a host whose frames are followed for the system's queue, where there is one. */
@@ -112,7 +113,6 @@ export const press = (host: KeyHost, keys: readonly string[], times: PressTimes,
         ...watcherOf(host, keys),
         isStuck: () => host.future() !== undefined && model.liveness?.stuck(machine) !== undefined,
         putDown: () => host.strike([...keysDown, ...keys]),
-        close: () => host.setSwitches([...keysDown, ...keys]),
         lift: () => host.setSwitches(keysDown),
         release: () => host.holdKeys(keysDown),
       },

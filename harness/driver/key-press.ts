@@ -17,7 +17,7 @@ export interface Keys extends ReadWatcher {
   frame(): number;
   /** Runs a frame, and tells whether the program is still running. */
   runFrame(): boolean;
-  /** A program that has gone to the editor with no report is, and the editor would read the key. */
+  /** A program may have gone to the editor with no report, and the editor would read the key. */
   isStuck(): boolean;
   putDown(): void;
   /** Lets go inside a frame. `release` must follow when the frame has ended. */

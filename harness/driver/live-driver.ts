@@ -26,7 +26,7 @@ import { toHex } from "../base/hex.ts";
 import { pastFrameLimit } from "../base/limits.ts";
 import { type Ability, abilityOf, mediaOf } from "./abilities.ts";
 import { type Block, cleared, isIntact, isSet } from "./block.ts";
-import { readCommand } from "./command.ts";
+import { printedText, readCommand } from "./command.ts";
 import type { Command, Point, ProgramEnd, Reading, ScreenOutcome, ScreenWait, SerialWait } from "./driver.ts";
 import {
   type BlockRequest,
@@ -494,7 +494,7 @@ export class LiveDriver extends Driver {
   private consoleText(): ConsoleText | undefined {
     const { echoed } = this.state;
     if (!echoed || !(this.ending || this.model.keyReads!.queue!.echoes(this.own("keyReads")))) return undefined;
-    return { typed: echoed, printed: this.command.printed(0).reduce((all, { text }) => all + text, "") };
+    return { typed: echoed, printed: printedText(this.command) };
   }
 
   private press(keys: readonly string[], times: PressTimes, echo?: string): number | undefined {

@@ -70,9 +70,8 @@ function isLostInRom(board: Board): boolean {
 
 /** Whether the stack stays in the ROM while interrupts are taken, none of which can then return to the program. */
 function hasLostItsStack(board: Board): boolean {
-  const isLost = (): boolean => hasStackInRom(board);
-  for (let frame = 0; frame < FRAMES_TO_COME_BACK && isLost() && !board.event; frame++) board.runFrame();
-  return isLost() && !board.event;
+  for (let frame = 0; frame < FRAMES_TO_COME_BACK && hasStackInRom(board) && !board.event; frame++) board.runFrame();
+  return hasStackInRom(board) && !board.event;
 }
 
 /** A snapshot can start at the editor, with no program that could have left. It runs the machine, so call it while looking ahead. */

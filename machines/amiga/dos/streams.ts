@@ -120,8 +120,8 @@ export class Streams {
     if (action === Action.write) {
       const text = latin1Text(memory.read(buffer, transferLength(length)));
       tree.charge(length);
-      // Only in raw mode can a program read a report at once. Otherwise what looks like a request may be binary data.
       const stream = first === Stream.errors ? "errors" : "output";
+      // Only in raw mode can a program read a report at once. Otherwise what looks like a request may be binary data.
       state.printed.push({ stream, text: state.use.isRaw ? text.replace(REQUESTS, "") : text });
       if (state.use.isRaw && invocation.withoutConsole) this.answerRequests(text);
     }
