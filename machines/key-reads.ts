@@ -17,11 +17,13 @@ export interface KeyQueue<Machine> {
   mustBeAskedFor(machine: Machine, keys: readonly string[]): boolean;
   /** Whether keys go to a console that shows them. */
   echoes(machine: Machine): boolean;
+  /** What the consoles have lately been given to print, which has none of their echo. */
+  printed(machine: Machine): string;
   /**
    * As `KeyReads.watch`, but for each time that the program is about to ask for what is there, and each frame that it ends
    * asleep for that. There is one such watch at a time.
    */
-  watch(machine: Machine, listener: (site: string) => void): () => void;
+  watch(machine: Machine, keys: readonly string[], listener: (site: string) => void): () => void;
 }
 
 export interface KeyReads<Machine> {

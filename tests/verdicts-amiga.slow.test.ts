@@ -7,6 +7,41 @@ import { caseOf, outcomeOf, outcomesOf } from "./support/verdicts.ts";
 const blitz = (...lines) => ({ name: "a.bb2", content: lines.join("\n") });
 const inWindow = (...lines) => blitz("WbToScreen 0", 'Window 0,0,100,400,100,$1000,"",1,2', ...lines);
 const assembly = (...lines) => ({ name: "a.s", content: lines.join("\n") });
+const onDisk = ({ name, content }) => ({
+  name: "a.adf",
+  content: amiga500.files.package([{ name, content }], "a", ".adf"),
+});
+/** Asks for a name in a CON: window of its own, then runs `lines` with the handle in D7, and sleeps. */
+const inOwnConsole = (...lines) =>
+  assembly(
+    " move.l 4.w,a6",
+    " lea dos(pc),a1",
+    " jsr -408(a6) ; OldOpenLibrary",
+    " move.l d0,a6",
+    " move.l #con,d1",
+    " move.l #1005,d2",
+    " jsr -30(a6) ; Open",
+    " move.l d0,d7",
+    " move.l #prompt,d2",
+    " moveq #6,d3",
+    " bsr write",
+    ...lines,
+    "l moveq #10,d1",
+    " jsr -198(a6) ; Delay",
+    " bra.s l",
+    "write move.l d7,d1",
+    " jmp -48(a6)",
+    "read move.l d7,d1",
+    " move.l #line,d2",
+    " moveq #40,d3",
+    " jsr -42(a6)",
+    " move.l d0,d3",
+    " rts",
+    "line ds.b 40",
+    'prompt dc.b "Name? "',
+    'dos dc.b "dos.library",0',
+    'con dc.b "CON:0/20/400/100/A",0',
+  );
 const IDLE = "Repeat:VWait:Forever";
 const ALWAYS = "always: { that: peek(0) != 1, for: 20 }";
 const TAKE_OVER = " move.w #$7fff,$dff09a";
@@ -165,7 +200,7 @@ describe("rule 2", () => {
   test("a click with the mouse unmoved leaves the console open", () => {
     const greets = blitz('NPrint "CLICK"', "MouseWait", 'Print "NAME "', "n$=Edit$(9)", 'NPrint "HI ",n$', IDLE);
     const steps = 'screen: CLICK, press: MOUSE_LEFT, wait: 50, screen: NAME, type: "al\\n", screen: HI al';
-    expect(outcomeOf(greets, steps, "lookahead: 0")).toBe("passed");
+    for (const program of [greets, onDisk(greets)]) expect(outcomeOf(program, steps, "lookahead: 0")).toBe("passed");
   });
 
   test("a click is not read by a program that has only the console, unless it looks at the button", () => {
@@ -173,6 +208,43 @@ describe("rule 2", () => {
       outcomeOf(blitz('NPrint "CLICK"', "VWait 60", ...lines), "screen: CLICK, press: MOUSE_LEFT, exits: 0");
     expect(clicked()).toMatch(/had ended before it read.*\nRule 1/);
     expect(clicked("MouseWait")).toBe("passed");
+  });
+
+  test.each([
+    ["with the mouse unmoved", "wait: 1"],
+    ["inside the window", "mouse: { right: 20, down: 70 }, wait: 2"],
+  ])("a click %s is not read by a program that never looks", (_, move) => {
+    const clicked = (line) =>
+      outcomeOf(inWindow('Print "CLICK"', "VWait 60", line), `screen: CLICK, ${move}, press: MOUSE_LEFT, exits: 0`);
+    expect(clicked("VWait 60")).toMatch(/had ended before it read.*\nRule 1/);
+    expect(clicked("MouseWait")).toBe("passed");
+  });
+
+  test("nor by one that reads its console instead", () => {
+    const asks = blitz('NPrint "CLICK"', "n$=Edit$(9)");
+    expect(outcomeOf(asks, "screen: CLICK, press: MOUSE_LEFT")).toMatch(/did not read MOUSE_LEFT.*\nRule 2/);
+  });
+
+  test("a click on a window's border may be for Intuition", () => {
+    const deaf = blitz("WbToScreen 0", 'Window 0,0,20,400,100,$1006,"A",1,2', 'Print "CLICK"', IDLE);
+    const steps = "screen: CLICK, mouse: { right: 20, down: 12 }, wait: 2, press: MOUSE_LEFT";
+    expect(outcomeOf(deaf, steps, "lookahead: 0")).toBe("passed");
+  });
+
+  test.each(['type: "al\\n"', "press: RETURN"])("%s at a disk's console must be asked for by the program", (step) => {
+    const typed = (...lines) =>
+      outcomeOf(onDisk(blitz('NPrint "NAME"', ...lines)), `screen: NAME, ${step}`, "lookahead: 0");
+    expect(typed("Repeat:Forever")).toMatch(/was stuck.*\nRule 1/);
+    expect(typed(IDLE)).toMatch(/did not read.*\nRule 2/);
+    expect(typed("VWait 2")).toMatch(/had ended.*\nRule 1/);
+    expect(typed("VWait 100")).toMatch(/had ended.*\nRule 1/);
+    expect(typed("VWait 100", "n$=Edit$(9)")).toBe("passed");
+  });
+
+  test("and so must typing in a CON: window", () => {
+    const typed = (...lines) => outcomeOf(inOwnConsole(...lines), 'screen: Name?, type: "al\\n"', "lookahead: 0");
+    expect(typed()).toMatch(/did not read.*\nRule 2/);
+    expect(typed(" bsr read")).toBe("passed");
   });
 
   test("a program that reads the keyboard itself need not ask the console", () => {
@@ -219,9 +291,9 @@ describe("rule 4", () => {
     ['Inkey$=""', "U"],
     ["Joyb(1)=0", "FIRE"],
   ])("words from before a key do not match if its answer replaces them, after While %s", (idle, key) => {
-    const loop = ['WLocate 0,0 : Print "LEVEL ",x', `While ${idle} : VWait : Wend`, "VWait 15"];
+    const loop = ['WLocate 0,0 : Print "LEVEL ",x', `While ${idle} : VWait : Wend`, "VWait 60"];
     const capped = (most) => inWindow("x.w=1", "Repeat", ...loop, `If x<${most} Then x=x+1`, "Forever");
-    const steps = `screen: LEVEL 1, press: ${key}, screen: LEVEL 2, press: ${key}, screen: { shows: LEVEL 2, within: 40 }`;
+    const steps = `screen: LEVEL 1, press: ${key}, screen: LEVEL 2, press: ${key}, screen: { shows: LEVEL 2, within: 99 }`;
     expect(outcomeOf(capped(2), steps, "lookahead: 0")).toBe("passed");
     expect(outcomeOf(capped(3), steps, "lookahead: 0")).toContain("left from before the last key");
   });
@@ -256,13 +328,21 @@ describe("rule 4", () => {
     expect(outcomeOf(blitz("a$=Edit$(20)", "NPrint a$"), steps)).toBe("passed");
   });
 
+  test("nor the echo on a disk, or in a CON: window", () => {
+    const steps = 'screen: Name?, type: "bob\\n", screen: { shows: bob, within: 50 }';
+    const disk = (reply) => onDisk(blitz('Print "Name? "', "a$=Edit$(20)", `NPrint ${reply}`));
+    expect(outcomeOf(disk('"oops"'), steps)).toMatch(/Rule 4.*the system's/);
+    expect(outcomeOf(disk("a$"), steps)).toBe("passed");
+    expect(outcomeOf(inOwnConsole(" bsr read"), steps)).toMatch(/Rule 4.*the system's/);
+    expect(outcomeOf(inOwnConsole(" bsr read", " bsr write"), steps)).toBe("passed");
+  });
+
   test("a screenshot is not of the shell, before the program has run", () => {
     expect(outcomeOf(blitz("VWait 50", 'NPrint "LATE"', IDLE), "screenshot: s")).toMatch(/has not run yet.*\nRule 4/);
   });
 
   test("nor do those of a disk's boot, whose program's error fails the case", () => {
-    const { content } = blitz("Dim a.w(5)", 'NPrint "READY"', "VWait 20", "i=6 : a(i)=1");
-    const disk = { name: "a.adf", content: amiga500.files.package([{ name: "a.bb2", content }], "a", ".adf") };
+    const disk = onDisk(blitz("Dim a.w(5)", 'NPrint "READY"', "VWait 20", "i=6 : a(i)=1"));
     expect(outcomeOf(disk, "wait: 1500, screen: READY")).toMatch(/out of bounds/i);
     expect(outcomeOf(disk, "wait: 1500, screen: { shows: Licensed, within: 0 }")).toContain("did not show");
     expect(outcomeOf(disk, "exits: 20")).toBe("passed");

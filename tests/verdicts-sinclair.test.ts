@@ -188,10 +188,11 @@ describe.each(RUNS_SLOW_TESTS ? [...SPECTRUMS, ZX81] : [SPECTRUM])("BASIC on %j"
       expect(outcomeOf(erases, "screen: READY, press: A")).toMatch(/before it read the key.*\nRule 1/);
     });
 
-    test("a check that fails straight after a press says that it may be early", () => {
+    test("a check that fails straight after a press with a hold says that it may be early", () => {
       const slow = basic("LET n=0", 'IF INKEY$="" THEN GOTO 20', ...busy, ...busy, ...busy, "LET n=1", "GOTO 100");
-      expect(outcomeOf(slow, "wait: 9, press: A, expect: vars.n == 1")).toContain("use `until`");
-      expect(outcomeOf(slow, "wait: 9, press: A, wait: 1, expect: vars.n == 1")).not.toContain("use `until`");
+      const pressed = "wait: 9, press: { key: A, hold: 6 }";
+      expect(outcomeOf(slow, `${pressed}, expect: vars.n == 1`)).toContain("use `until`");
+      expect(outcomeOf(slow, `${pressed}, wait: 1, expect: vars.n == 1`)).not.toContain("use `until`");
     });
 
     test("a press does not wait out what it has brought about", () => {
@@ -282,6 +283,21 @@ describe.each(RUNS_SLOW_TESTS ? [...SPECTRUMS, ZX81] : [SPECTRUM])("BASIC on %j"
       const steps = "screen: LEVEL 1, press: U, screen: LEVEL 2, press: U, screen: { shows: LEVEL 2, within: 300 }";
       expect(outcomeOf(capped(2), steps, "lookahead: 0")).toBe("passed");
       expect(outcomeOf(capped(3), steps, "lookahead: 0")).toContain('did not show "LEVEL 2"');
+    });
+
+    test.each([
+      ['IF INKEY$="" THEN GOTO 20', "press: A"],
+      ["INPUT a$", 'type: "A\\n"'],
+    ])("a variable is read once the program has acted on the key, after %s", (ask, key) => {
+      const game = basic("LET n=3", ask, ...busy, ...busy, ...busy, "LET n=n-1", "GOTO 20");
+      expect(outcomeOf(game, `wait: 9, ${key}, expect: vars.n == 2`)).toBe("passed");
+      expect(outcomeOf(game, `wait: 9, ${key}, expect: vars.n == 3`)).toContain("is false");
+      expect(outcomeOf(game, `wait: 9, ${key}, wait: 1, expect: vars.n == 3`)).toBe("passed");
+    });
+
+    test("what a key has made true need not last", () => {
+      const game = basic("LET n=0", 'IF INKEY$="" THEN GOTO 20', "LET n=1", ...busy, ...busy, ...busy, "GOTO 10");
+      expect(outcomeOf(game, "wait: 9, press: A, expect: vars.n == 1")).toBe("passed");
     });
 
     test("words from before a key match in a game that will soon change them by itself", () => {
@@ -377,6 +393,20 @@ describe.each(RUNS_SLOW_TESTS ? [...SPECTRUMS, ZX81] : [SPECTRUM])("BASIC on %j"
       expect(outcomeOf(curve, `screen: CURVE, ${shot}`, "", files)).toBe("passed");
     });
 
+    test("a screenshot waits out a pause in a drawing, but not a wait for a key, nor for another picture", () => {
+      const first = (between) => {
+        const parts = basic('PRINT "ONE"', ...between, 'PRINT AT 5,0;"TWO"', "PAUSE 999");
+        const shot = "screenshot: { name: s, region: { row: 0, rows: 22 }, reference: one.bas }";
+        return (after = "") =>
+          outcomeOf(parts, `screen: ONE, ${shot}${after}`, "", { "one.bas": basic('PRINT "ONE"').content });
+      };
+      const thinks = Array(5).fill(busy).flat();
+      expect(first(thinks)()).toContain("the reference disagrees");
+      expect(first(thinks)(", screen: TWO")).toBe("passed");
+      expect(first(["PAUSE 50"])()).toBe("passed");
+      expect(first([...thinks, "CLS"])()).toBe("passed");
+    });
+
     test("a screenshot waits for a drawing that ends in an error, and so catches no control for that", () => {
       const line = (last) => basic('PRINT "LINE"', "FOR x=0 TO 60", "PLOT x,20", "NEXT x", last);
       const files = { "whole.bas": line("STOP").content };
@@ -456,12 +486,12 @@ describe.each(Object.keys(CODE))("machine code on the %s", (machine) => {
   test("rule 6: a routine cannot count on a register or a flag that it is not given", () => {
     const start = machine === "zx81" ? 16514 : 32768;
     const files = { "o.ts": "export const sum = ({ x, y }) => ({ sum: x + y });" };
-    const sum = (bytes, steps = "wait: 20") =>
+    const sum = (bytes, steps = "wait: 20", rows = "generate: { count: 30 }") =>
       outcomeOf(
         code([0x18, 0xfe, ...bytes, 0xc9]),
         steps,
         `oracle: o.ts\ntable: { call: ${start + 2}, given: { x: regs.l, y: regs.e }, results: { sum: regs.hl }, ` +
-          "expect: sum, generate: { count: 30 } }",
+          `expect: sum, ${rows} }`,
         files,
       );
     const [clearD, clearH, add, addWithCarry] = [[0x16, 0], [0x26, 0], [0x19], [0xed, 0x5a]];
@@ -469,6 +499,12 @@ describe.each(Object.keys(CODE))("machine code on the %s", (machine) => {
     expect(sum([...clearH, ...add])).toContain("Rule 6");
     expect(sum([...clearD, ...clearH, ...addWithCarry])).toContain("Rule 6");
     expect(sum([...clearH, ...add], "wait: 20, set: { regs.d: 0 }")).toBe("passed");
+    const invertCarry = [0x3f];
+    for (const x of [1, 2, 3, 4, 5, 6])
+      for (const carry of [[], invertCarry])
+        expect(
+          sum([...clearD, ...clearH, ...carry, ...addWithCarry], "wait: 20", `rows: [{ x: ${x}, y: 1 }]`),
+        ).toContain("Rule 6");
   });
 });
 
@@ -541,6 +577,14 @@ test("a number at the end of a row is whole, unless the next row has nothing but
 test("a check that fails after a very quick loop has read a press several times says so", () => {
   const game = basicFor(SPECTRUM, ["LET x=0", 'LET x=x+(INKEY$="p"): FOR i=1 TO 6: NEXT i', "GOTO 20"]);
   expect(outcomeOf(game, "wait: 9, press: P, expect: vars.x == 1")).toContain("more than one pass");
+  const bat = basicFor(SPECTRUM, [
+    "LET x=9",
+    'PRINT AT 0,0;"X ";x;" ";AT 20,x;" = "',
+    'IF INKEY$="p" THEN LET x=x+1',
+    "GOTO 20",
+  ]);
+  for (const wait of [5, 6, 7, 8])
+    expect(outcomeOf(bat, `wait: ${wait}, press: P, expect: vars.x == 10`)).toContain("more than one pass");
 });
 
 test.each(["press: 1, press: 2, press: 2", 'type: "122"'])("%s is not lost to a program that clears LAST K", (keys) => {

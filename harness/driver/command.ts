@@ -12,7 +12,7 @@ function bounded<Read extends { length: number }>(read: Read, what: string): Rea
   throw new InputError(`${what} is past the limit of ${inMebibytes(LIMITS.readBytes)}`);
 }
 
-export const printedText = (command: RunningCommand): string =>
+const printedText = (command: RunningCommand): string =>
   command
     .printed(0)
     .map(({ text }) => text)

@@ -135,8 +135,10 @@ export interface DriverState {
   readonly keysDown: readonly string[];
   /** The screen as the program left it, until a key or a routine gives the system something else to show. */
   readonly lastScreen?: View;
-  /** Whether the program has yet to see that the last press is over. */
+  /** Whether the program has yet to see that the last press is over. After typing at an editor, it is not known to have. */
   readonly releaseUnseen?: boolean;
+  /** The machine before the last step, if that gave keys until they were read and nothing has happened since. */
+  readonly beforeKeys?: unknown;
   /** What was unusual in the last press, which may explain a check that fails before another key goes down. */
   readonly pressNote?: string;
   /** What has been typed at a console, which shows it. */
@@ -337,7 +339,12 @@ export abstract class Driver {
    */
   abstract awaitScreen(wait: ScreenWait, limit: number): ScreenOutcome;
   /** Rule 5. Runs until the framed part of the picture is still, if it soon will be. */
-  abstract awaitStill(framing: Framing): void;
+  abstract awaitStill(framing: Framing, pastPauses: boolean): void;
+  /**
+   * Rule 4. Runs until the program has acted on the last keys, if it is still at that and `isTrue` will then differ. What
+   * the keys have made true already is left so.
+   */
+  abstract awaitAnswer(isTrue: (read: Observation["read"]) => boolean): void;
   /** All that the serial port has sent, when that is first accepted, or else at `limit`. */
   abstract awaitSerial(wait: SerialWait, limit: number): string;
   /** Runs until the program next ends or crashes. */
@@ -346,6 +353,8 @@ export abstract class Driver {
   abstract runToEndWithin(frames: number): void;
   /** Rule 3. Runs on to an error or a crash that comes in the next `frames`. If none does, gives any other end in them. */
   abstract finish(frames: number): ProgramEnd | undefined;
+  /** Rule 6. Gives what `search` finds, which may `rewind` the guest. No time passes. */
+  abstract chooseJunk(search: (rewind: () => void) => number | undefined): number | undefined;
   /** Does `work`, of which a record has only the summary. `rewind` puts the guest back to where the work began. */
   abstract summarise(work: (rewind: () => void) => RowSummary): RowSummary;
 }

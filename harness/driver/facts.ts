@@ -134,6 +134,8 @@ export const step = z.strictObject({
   samples: z.array(sample).optional(),
   samplesKept: count.optional(),
   generated: generated.optional(),
+  /** Which junk a table's rows were given, if not the first. */
+  junk: count.optional(),
   passes: passes.optional(),
   view: view.optional(),
   /** The program's own part of each row of the view that also has the system's text. */

@@ -1,10 +1,9 @@
 /** Rule 2 for a driver: presses and typing that last until the program has read them. */
 
-import type { Machine, Model } from "../../machines/machine.ts";
+import type { Model } from "../../machines/machine.ts";
 import { abilityOf } from "./abilities.ts";
-import type { Future } from "./future.ts";
 import { type Pressed, type PressTimes, pressUntilRead } from "./key-press.ts";
-import { QueuedKeys } from "./key-queue.ts";
+import { QueuedKeys, type QueueHost, requestWatcher, watched } from "./key-queue.ts";
 import { framesToInputLoop, type ReadWatcher } from "./read-pass.ts";
 import { DisplayView } from "./view.ts";
 
@@ -16,22 +15,14 @@ const FRAMES_TO_ANSWER = { most: 250, assumed: 25 };
 const PICTURE_LAG_FRAMES = 2;
 
 /** What input needs of its driver. */
-export interface KeyHost {
+export interface KeyHost extends QueueHost {
   readonly model: Model;
-  /** It has none of our own abilities if the model has no `keyReads`. */
-  readonly machine: Machine;
   /** Those that were down when the input began, which stay down. */
   readonly keysDown: readonly string[];
-  frame(): number;
-  /** Nothing once the program has ended. */
-  future(): Future | undefined;
   /** Runs a frame, and tells whether the program is as it was when the input began. */
   runFrame(): boolean;
-  /** Whether `runFrame` is looking ahead to the screen that an ending leaves. What reads then is the editor. */
-  looksPastEnding(): boolean;
   /** Told if the input goes to a console that shows it. */
   noteEcho(): void;
-  awaitEvent(limit: number): void;
   strike(keys: readonly string[]): void;
   holdKeys(keys: readonly string[]): void;
   setSwitches(keys: readonly string[]): void;
@@ -46,12 +37,7 @@ function watching(
   onPartRead?: () => void,
 ): void {
   const onRead = (site: string): void => void (looksPastEnding() || listener(site));
-  const endWatch = abilityOf(model, "keyReads").watch(machine, keys, onRead, onPartRead);
-  try {
-    work();
-  } finally {
-    endWatch();
-  }
+  watched(abilityOf(model, "keyReads").watch(machine, keys, onRead, onPartRead), work);
 }
 
 const watcherOf = (host: KeyHost, keys: readonly string[]): ReadWatcher & { close(): void } => ({
@@ -61,22 +47,28 @@ const watcherOf = (host: KeyHost, keys: readonly string[]): ReadWatcher & { clos
   view: () => DisplayView.of(host.model, host.machine, 0, {}),
 });
 
-/** Rule 4. The frames until the screen shows all that the program does about `keys` before it wants another. */
-export function framesToAnswer(host: KeyHost, keys: readonly string[]): number {
+/** Rule 4. The frames until the program has done all that it does about `keys` before it wants another. */
+export function framesToNextInput(host: KeyHost, keys: readonly string[]): number {
   const { model, machine } = host;
   const { slowness = 1 } = model.screen;
-  const frames = model.keyReads?.queue?.takes(machine, keys)
-    ? undefined
-    : framesToInputLoop(watcherOf(host, keys), FRAMES_TO_ANSWER.most * slowness);
-  return (frames ?? FRAMES_TO_ANSWER.assumed * slowness) + PICTURE_LAG_FRAMES;
+  const [queue, ahead] = [model.keyReads?.queue, watcherOf(host, keys)];
+  const watcher = queue ? requestWatcher(ahead, machine, queue, keys) : ahead;
+  return framesToInputLoop(watcher, FRAMES_TO_ANSWER.most * slowness) ?? FRAMES_TO_ANSWER.assumed * slowness;
 }
+
+/** A loop that is seen may begin while the look is going on for an earlier one. */
+export const mostFramesToAnswer = ({ screen }: Model): number => 3 * FRAMES_TO_ANSWER.most * (screen.slowness ?? 1);
+
+/** The frames until the screen shows all that the program does about `keys`. */
+export const framesToAnswer = (host: KeyHost, keys: readonly string[]): number =>
+  framesToNextInput(host, keys) + PICTURE_LAG_FRAMES;
 
 /** Runs until the program would get `keys` from its system's queue, where it has one, and follows them from then on. */
 function beginQueued(host: KeyHost, queued: QueuedKeys | undefined, keys: readonly string[], within: number): void {
   if (!queued) return;
   queued.awaitProgram(keys, { ...watcherOf(host, keys), hold: host.model.keyboard.hold }, within);
   queued.follow(keys);
-  if (host.model.keyReads!.queue!.echoes(host.machine)) host.noteEcho();
+  if (host.future() && host.model.keyReads!.queue!.echoes(host.machine)) host.noteEcho();
 }
 
 /** Lends `work` a host whose frames are followed for the system's queue, where there is one. */
@@ -152,14 +144,14 @@ function typeKeys(host: KeyHost, queued: QueuedKeys | undefined, text: string, p
     sites.add(site);
   };
   /** The last keys that went down. The Amiga's system can take a key just after it has gone up. */
-  let watched: readonly string[] = [];
+  let lastDown: readonly string[] = [];
   for (const keys of host.machine.type(text, keyReads && pressChord)) {
     if (isIgnored) break;
-    if (watched.length === 0 && keys.length > 0) beginQueued(host, queued, keys, MOST_FRAMES_TO_READ);
+    if (lastDown.length === 0 && keys.length > 0) beginQueued(host, queued, keys, MOST_FRAMES_TO_READ);
     host.strike([...held, ...keys]);
-    if (keys.length > 0) watched = keys;
-    if (keyReads && (read === undefined || keyReads.queue) && watched.length > 0)
-      watching(host, watched, noteRead, host.runFrame);
+    if (keys.length > 0) lastDown = keys;
+    if (keyReads && (read === undefined || keyReads.queue) && lastDown.length > 0)
+      watching(host, lastDown, noteRead, host.runFrame);
     else host.runFrame();
   }
   if (read === undefined || isIgnored) return undefined;

@@ -149,7 +149,7 @@ export function pressUntilRead(keys: Keys, times: PressTimes, lastReleaseUnseen:
     }
     if (lifted) return;
     read ??= frame;
-    seenAgain ||= last !== undefined && frame > last && pass.period > QUICK_LOOP_FRAMES;
+    seenAgain ||= last !== undefined && frame > last && Math.max(pass.period, frame - last) > QUICK_LOOP_FRAMES;
     reads.set(site, frame);
     if (isAwaited) graceEnd = frame + hold - 1;
   };

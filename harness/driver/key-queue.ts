@@ -6,12 +6,38 @@ import type { Future } from "./future.ts";
 import { nextPass, type ReadWatcher } from "./read-pass.ts";
 
 export interface QueueHost {
+  /** It has none of our own abilities if the model has no `keyReads`. */
   readonly machine: Machine;
   frame(): number;
   /** Nothing once the program has ended. */
   future(): Future | undefined;
+  /** Whether a frame is looking ahead to the screen that an ending leaves. What reads then is the editor or the shell. */
+  looksPastEnding(): boolean;
   awaitEvent(limit: number): void;
 }
+
+/** Does `work` under the watch that `endWatch` ends. */
+export function watched(endWatch: () => void, work: () => void): void {
+  try {
+    work();
+  } finally {
+    endWatch();
+  }
+}
+
+/** Watches for the program's requests to the system, and for its own reads. The system's reads are left out. */
+export const requestWatcher = (
+  ahead: ReadWatcher,
+  machine: Machine,
+  queue: KeyQueue<Machine>,
+  keys: readonly string[],
+): ReadWatcher => ({
+  ...ahead,
+  watching: (listener, work) =>
+    watched(queue.watch(machine, keys, listener), () =>
+      ahead.watching((site) => site === SYSTEM_SITE || listener(site), work),
+    ),
+});
 
 export const isSystemsAlone = (sites: Iterable<string>): boolean => [...sites].join() === SYSTEM_SITE;
 
@@ -62,9 +88,7 @@ export class QueuedKeys {
     const { host, queue } = this;
     if (!host.future() || !queue.isOnlyWay(host.machine, keys) || !goesToSystem(ahead, 0)) return;
     // A program that comes to read the hardware before it asks the system must get the keys there.
-    const watching: ReadWatcher["watching"] = (listener, work) =>
-      this.watching(listener, () => ahead.watching((site) => site === SYSTEM_SITE || listener(site), work));
-    const { delay, firstRead } = nextPass({ ...ahead, watching }, within, ahead.hold);
+    const { delay, firstRead } = nextPass(requestWatcher(ahead, host.machine, queue, keys), within, ahead.hold);
     const untilAsked = delay ?? (queue.takes(host.machine, keys) ? 0 : firstRead && firstRead - 1);
     const frames = untilAsked ?? FRAMES_TO_TAKE_OVER.find((each) => goesToSystem(ahead, each) === false);
     if (frames) host.awaitEvent(host.frame() + frames);
@@ -73,8 +97,10 @@ export class QueuedKeys {
   /** Call as the first keys go down. */
   follow(keys: readonly string[]): void {
     const { host, queue } = this;
-    this.areQueued = queue.mustBeAskedFor(host.machine, keys);
-    this.end = queue.watch(host.machine, (site) => {
+    const wasRunning = host.future() !== undefined;
+    this.areQueued = wasRunning && queue.mustBeAskedFor(host.machine, keys);
+    this.end = queue.watch(host.machine, keys, (site) => {
+      if (host.looksPastEnding() || (wasRunning && !host.future())) return;
       this.areAskedFor ||= site === CONSOLE_SITE || this.length > 0;
     });
   }
@@ -99,14 +125,5 @@ export class QueuedKeys {
 
   private get length(): number {
     return this.queue.length(this.host.machine);
-  }
-
-  private watching(listener: (site: string) => void, work: () => void): void {
-    const endWatch = this.queue.watch(this.host.machine, listener);
-    try {
-      work();
-    } finally {
-      endWatch();
-    }
   }
 }

@@ -25,8 +25,9 @@ import type { Framing } from "../base/framing.ts";
 import { toHex } from "../base/hex.ts";
 import { pastFrameLimit } from "../base/limits.ts";
 import { type Ability, abilityOf, mediaOf } from "./abilities.ts";
+import { framesToSettle } from "./answer.ts";
 import { type Block, cleared, isIntact, isSet } from "./block.ts";
-import { printedText, readCommand } from "./command.ts";
+import { readCommand } from "./command.ts";
 import type { Command, Point, ProgramEnd, Reading, ScreenOutcome, ScreenWait, SerialWait } from "./driver.ts";
 import {
   type BlockRequest,
@@ -49,11 +50,12 @@ import { Locator } from "./locator.ts";
 import { glyphReader } from "./own-glyphs.ts";
 import { codePointOf, timePasses } from "./passes.ts";
 import type { Probe } from "./probe.ts";
+import { runUntilRead } from "./program-reads.ts";
 import type { ClipRequest, Recorder, Recording } from "./recording.ts";
 import { referenceView } from "./reference.ts";
 import { rule } from "./rules.ts";
 import { awaitScreen } from "./screen-wait.ts";
-import { framesUntilStill } from "./still-picture.ts";
+import { awaitStill } from "./still-picture.ts";
 import { type ConsoleText, echoOf, ownRows } from "./system-text.ts";
 import { DisplayView, type View } from "./view.ts";
 
@@ -180,13 +182,18 @@ export class LiveDriver extends Driver {
   }
 
   pressUntilRead(keys: readonly string[], times: PressTimes): number | undefined {
+    const beforeKeys = this.own("keyReads").save();
     const read = this.press(keys, times, echoOf(keys));
     if (read !== undefined) this.noteRead(read);
+    this.state = { ...this.state, beforeKeys };
     return read;
   }
 
   type(text: string): { unread: boolean } {
+    const beforeKeys = this.emulator.lacks ? undefined : this.own("keyReads").save();
+    this.state = { ...this.state, releaseUnseen: this.state.releaseUnseen || undefined };
     const read = type(this.keyHost(text), text, (chord, times) => this.press(chord, times));
+    this.state = { ...this.state, beforeKeys };
     if (read !== undefined) this.noteRead(read);
     return { unread: read === undefined && this.model.keyReads !== undefined };
   }
@@ -196,7 +203,7 @@ export class LiveDriver extends Driver {
   }
 
   write(at: number, bytes: readonly number[]): void {
-    this.present = {};
+    this.moveOn();
     this.machine.write(at, bytes);
   }
 
@@ -426,11 +433,27 @@ export class LiveDriver extends Driver {
     );
   }
 
-  awaitStill(framing: Framing): void {
-    if (this.atChosenMoment) return;
-    this.wait(
-      this.future?.screens(this.view(), (viewAfter) => framesUntilStill(viewAfter, framing, this.model.screen)) ?? 0,
-    );
+  awaitAnswer(isTrue: (read: Observation["read"]) => boolean): void {
+    if (this.ending || !this.state.beforeKeys) return;
+    const isTrueNow = (): boolean => {
+      const answer = isTrue((probe) => this.read(probe));
+      this.present.variableArea = undefined;
+      return answer;
+    };
+    this.present.variableArea = undefined;
+    this.passTo(this.frame + framesToSettle(this.keyHost(), this.state, isTrueNow));
+  }
+
+  awaitStill(framing: Framing, pastPauses: boolean): void {
+    if (this.atChosenMoment || this.emulator.lacks) return;
+    const [{ model }, machine] = [this, this.own("snapshots")];
+    const unread = (most: number): { frames: number; view: DisplayView } =>
+      machine.lookAhead(() => ({
+        frames: runUntilRead(model, machine, most),
+        view: DisplayView.of(model, machine, this.frame, {}),
+      }));
+    const host = { view: () => this.view(), future: () => this.future!, wait: (frames: number) => this.wait(frames) };
+    awaitStill({ ...host, screen: model.screen, unread }, framing, pastPauses && !this.ending);
     const isBlank = (rows: readonly string[]): boolean => rows.join("").trim() === "";
     if (this.frame === 0 && this.firstScreen && !isBlank(this.firstScreen.rows()) && isBlank(this.reading().rows))
       throw new Failure("error", "the program has not run yet, so the picture would be the system's", {
@@ -482,6 +505,16 @@ export class LiveDriver extends Driver {
     if (!this.ending) this.passTo(this.future?.end(frames, true)?.frame ?? this.frame);
   }
 
+  chooseJunk(search: (rewind: () => void) => number | undefined): number | undefined {
+    const { observations, frameListeners } = this;
+    const snapshot = this.save();
+    this.frameListeners = [];
+    const found = search(() => this.restore(snapshot));
+    this.restore(snapshot);
+    [this.observations, this.frameListeners] = [observations, frameListeners];
+    return found;
+  }
+
   summarise(work: (rewind: () => void) => RowSummary): RowSummary {
     const { observations } = this;
     // Another emulator is asked to go back only if a row fails.
@@ -493,8 +526,9 @@ export class LiveDriver extends Driver {
 
   private consoleText(): ConsoleText | undefined {
     const { echoed } = this.state;
-    if (!echoed || !(this.ending || this.model.keyReads!.queue!.echoes(this.own("keyReads")))) return undefined;
-    return { typed: echoed, printed: printedText(this.command) };
+    if (!echoed) return undefined;
+    const [queue, machine] = [this.model.keyReads!.queue!, this.own("keyReads")];
+    return this.ending || queue.echoes(machine) ? { typed: echoed, printed: queue.printed(machine) } : undefined;
   }
 
   private press(keys: readonly string[], times: PressTimes, echo?: string): number | undefined {
@@ -555,7 +589,13 @@ export class LiveDriver extends Driver {
     const { frameLimit = Number.POSITIVE_INFINITY } = this.options;
     if (this.frame >= frameLimit) throw pastFrameLimit(frameLimit);
     this.atChosenMoment = false;
+    this.moveOn();
+  }
+
+  /** Forgets what held only for this moment. */
+  private moveOn(): void {
     this.present = {};
+    if (this.state.beforeKeys) this.state = { ...this.state, beforeKeys: undefined };
   }
 
   private afterFrame(event: GuestEvent | undefined): void {

@@ -2,7 +2,6 @@
 
 import { SYSTEM_SITE } from "../../machines/key-reads.ts";
 import type { Machine, Model } from "../../machines/machine.ts";
-import type { LiveDriver } from "./live-driver.ts";
 
 const FRAMES_OF_A_LOOK = 3;
 
@@ -16,9 +15,20 @@ export function watchProgramsReads(model: Model, machine: Machine, listener: () 
   });
 }
 
+/** Runs until the program reads its input or ends, for at most `most` frames. Gives the frames. */
+export function runUntilRead(model: Model, machine: Machine, most: number): number {
+  let [frames, isOver] = [0, false];
+  const note = (): void => {
+    isOver = true;
+  };
+  const endWatches = [watchProgramsReads(model, machine, note), model.keyReads!.queue?.watch(machine, [], note)];
+  for (; frames < most && !isOver; frames++) if (machine.runFrame()) note();
+  for (const end of endWatches) end?.();
+  return frames;
+}
+
 /** The groups of controls that are read in the next few frames, and the frames that it took to see. No time passes. */
-export function groupsRead(driver: LiveDriver, machine: Machine): { groups: (readonly string[])[]; frames: number } {
-  const { model } = driver;
+export function groupsRead(model: Model, machine: Machine): { groups: (readonly string[])[]; frames: number } {
   const { controls } = model.playing!;
   const { watch, queue } = model.keyReads!;
   const groups = controls.filter((group) => {

@@ -4,6 +4,7 @@ import type { Screen } from "../../machines/machine.ts";
 import type { Framing } from "../base/framing.ts";
 import type { Rgba } from "../base/pictures.ts";
 import { samePicture, sameSize } from "../base/pictures.ts";
+import type { Future } from "./future.ts";
 import type { DisplayView } from "./view.ts";
 
 /** A picture is still if it stays for this long: longer than a pause in printing. */
@@ -11,6 +12,8 @@ const STILL_FRAMES = 12;
 const FLASH_PHASE_FRAMES = 16;
 /** A picture that is not still by the first is one that moves, unless it is being drawn. That may go on until the second. */
 const FRAMES_TO_SETTLE = { moving: 100, drawing: 3000 };
+/** A program that reads no key may spend this long working out the next part of its drawing. */
+const LONGEST_PAUSE_FRAMES = 100;
 /** A line of a drawing crosses a few pixels that were drawn before. Whatever moves takes back about half of what it drew. */
 const MOST_SHARE_REDRAWN = 0.2;
 
@@ -36,14 +39,67 @@ function isBeingDrawn(pictures: readonly Rgba[]): boolean {
   return redrawn < changed * MOST_SHARE_REDRAWN;
 }
 
+/** Whether `later` only adds to `earlier`, whose commonest colour is its background. */
+function addsTo(earlier: Rgba, later: Rgba): boolean {
+  if (!sameSize(earlier, later)) return false;
+  const [before, after] = [pixelsOf(earlier), pixelsOf(later)];
+  const counts = new Map<number, number>();
+  for (const colour of before) counts.set(colour, (counts.get(colour) ?? 0) + 1);
+  const [background, area] = [...counts].reduce((most, each) => (each[1] > most[1] ? each : most));
+  let [changed, redrawn] = [0, 0];
+  for (let at = 0; at < before.length; at++) {
+    if (after[at] === before[at]) continue;
+    if (after[at] === background) return false;
+    changed++;
+    if (before[at] !== background) redrawn++;
+  }
+  return redrawn < changed * MOST_SHARE_REDRAWN && changed < area / 2;
+}
+
+export interface PictureHost {
+  readonly screen: Screen;
+  view(): DisplayView;
+  future(): Future;
+  wait(frames: number): void;
+  /** For how many of the next `most` frames the program runs and reads no input, and the screen after those. */
+  unread(most: number): { readonly frames: number; readonly view: DisplayView };
+}
+
+/** The frames until a picture that is still has been added to, and is still again, if that comes after only a pause. */
+function framesUntilGrown(host: PictureHost, framing: Framing): number | undefined {
+  const { screen } = host;
+  const now = host.view();
+  const isAsNow = (view: DisplayView): boolean => haveSameShot(view.withoutFlash(), now.withoutFlash(), framing);
+  const unread = host.unread((screen.slowness ?? 1) * LONGEST_PAUSE_FRAMES);
+  if (isAsNow(unread.view)) return undefined;
+  return host.future().screens(now, (viewAfter) => {
+    let pause = 1;
+    while (pause < unread.frames && isAsNow(viewAfter(pause))) pause++;
+    const more = framesUntilStill((frames) => viewAfter(pause + frames), framing, screen);
+    if (more === undefined) return undefined;
+    return addsTo(now.shot(framing), viewAfter(pause + more).shot(framing)) ? pause + more : undefined;
+  });
+}
+
+/** Rule 5. With `pastPauses`, a picture that the program goes on adding to is not yet still. */
+export function awaitStill(host: PictureHost, framing: Framing, pastPauses: boolean): void {
+  const { screen } = host;
+  let frames = host.future().screens(host.view(), (viewAfter) => framesUntilStill(viewAfter, framing, screen));
+  for (let left = mostFramesToSettle(screen); frames !== undefined && frames <= left; ) {
+    host.wait(frames);
+    left -= frames;
+    frames = pastPauses ? framesUntilGrown(host, framing) : undefined;
+  }
+}
+
 /**
- * The frames from now until the framed part of the picture is still but for FLASH, or 0 if it never is. `viewAfter` gives the
+ * The frames from now until the framed part of the picture is still but for FLASH, if it ever is. `viewAfter` gives the
  * screen that many frames from now.
  */
-export function framesUntilStill(viewAfter: ViewAfter, framing: Framing, screen: Screen): number {
+function framesUntilStill(viewAfter: ViewAfter, framing: Framing, screen: Screen): number | undefined {
   const plainAfter: ViewAfter = (frames) => viewAfter(frames).withoutFlash();
   const still = framesUntilUnchanging(plainAfter, framing, screen);
-  if (still === undefined) return 0;
+  if (still === undefined) return undefined;
   // Any edit can move the phase, so it is always the same one that is taken.
   const wanted = plainAfter(still);
   for (let frames = still; frames <= still + FLASH_PHASE_FRAMES; frames++)

@@ -44,13 +44,14 @@ const ECHOES: Readonly<Record<string, string>> = { SPACE: " ", RETURN: "\n" };
 export const echoOf = (keys: readonly string[]): string =>
   keys.map((key) => ECHOES[key] ?? (key.length > 1 ? "" : keys.length > 1 ? key : key.toLowerCase())).join("");
 
-/** A console shows a typed line after the program's prompt. A row that the program has printed whole is its own. */
+/** A console shows a typed line after the program's prompt. A phrase that the program has printed whole is its own. */
 function withoutEcho(text: string, { typed, printed }: ConsoleText): string {
-  const row = text.trim();
-  const lines = typed.split("\n").map((line) => line.trim());
-  const echo = lines.find((line) => line && row.endsWith(line) && printed.includes(row.slice(0, -line.length).trim()));
-  if (!echo || wholeWords(row).test(printed)) return text;
-  return text.slice(0, text.lastIndexOf(echo)).padEnd(text.length);
+  const typedPhrases = typed.match(PHRASE) ?? [];
+  return text.replace(PHRASE, (phrase) => {
+    const prompt = (echo: string): string => phrase.slice(0, -echo.length);
+    const echo = typedPhrases.find((each) => phrase.endsWith(each) && printed.includes(prompt(each).trim()));
+    return !echo || wholeWords(phrase).test(printed) ? phrase : prompt(echo) + blank(echo);
+  });
 }
 
 /** `rows` with spaces in place of the system's text. */

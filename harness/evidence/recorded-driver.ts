@@ -40,6 +40,7 @@ import type {
   TimedStuck,
   ViewRecord,
 } from "../driver/facts.ts";
+import { mostFramesToAnswer } from "../driver/key-input.ts";
 import type { PressTimes } from "../driver/key-press.ts";
 import type { Listened, SoundWait } from "../driver/listening.ts";
 import { outsideRam, placeText } from "../driver/location.ts";
@@ -372,6 +373,11 @@ export class RecordedDriver extends Driver {
     return { ...reading, unsettled, isNew: refusesNew ? isNew : undefined };
   }
 
+  awaitAnswer(): void {
+    const frame = this.step.samples?.[0]?.frame ?? this.frame;
+    if (this.appliesRules) this.passTo(Math.min(frame, this.frame + mostFramesToAnswer(this.model)));
+  }
+
   awaitStill(): void {
     const frame = this.step.view?.frame ?? this.frame;
     if (this.appliesRules) this.passTo(Math.min(frame, this.frame + mostFramesToSettle(this.model.screen)));
@@ -404,6 +410,10 @@ export class RecordedDriver extends Driver {
 
   awaitEvent(limit: number): void {
     this.passTo(Math.min(this.events[0]?.frame ?? limit, limit));
+  }
+
+  chooseJunk(): number | undefined {
+    return this.step.junk;
   }
 
   summarise(): RowSummary {

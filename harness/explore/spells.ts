@@ -195,7 +195,7 @@ export class Spells {
     if (vocabulary.isAllBasic && !player.driver.program.compiled) return;
     if (this.hasLearntKeys || this.framesLeft < LEAST_FRAMES_TO_LEARN_KEYS) return;
     this.hasLearntKeys = true;
-    const { groups, frames } = groupsRead(player.driver, player.machine);
+    const { groups, frames } = groupsRead(player.driver.model, player.machine);
     this.chooser.learn(groups);
     player.frames += frames;
   }

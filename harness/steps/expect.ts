@@ -3,6 +3,7 @@ import type { Observation } from "../driver/driver.ts";
 import type { Sample } from "../driver/facts.ts";
 import { Failure } from "../driver/failure.ts";
 import { rule } from "../driver/rules.ts";
+import type { Condition } from "../expressions/expression.ts";
 import type { RunContext } from "../judge/context.ts";
 import { defineStep } from "../judge/define-step.ts";
 import { DEFAULT_WITHIN } from "../judge/script.ts";
@@ -21,6 +22,19 @@ export function observeAgain(context: RunContext): { observation: Observation; s
   }
 }
 
+/** Rule 4. */
+function awaitAnswer(context: RunContext, condition: Condition): void {
+  const moment = { number: 0, frame: context.driver.frame };
+  context.driver.awaitAnswer((read) => {
+    try {
+      return holds(condition, context.lookup({ ...moment, read }, { ...moment }));
+    } catch (error) {
+      if (error instanceof Failure) return false;
+      throw error;
+    }
+  });
+}
+
 export const expect = defineStep({
   description:
     "Checks an expression now. If it reads a field and there has been input since the last observation, it waits for another",
@@ -32,6 +46,7 @@ export const expect = defineStep({
     const { driver, learnt } = context;
     const isStale = !learnt.latest || (learnt.latestIsStale && driver.appliesRules);
     const observed = that.readsLatestObservation && isStale ? observeAgain(context) : undefined;
+    if (learnt.afterInput && !that.readsLatestObservation) awaitAnswer(context, that);
     const observation = observed?.observation ?? driver.look();
     const sample: Sample = observed?.sample ?? { number: observation.number, frame: observation.frame };
     const lookup = context.lookup(observation, sample);

@@ -62,7 +62,10 @@ export const screenshot = defineStep({
   run(context, options) {
     const { name, oracle } = options;
     const { driver, entry } = context;
-    if (!context.learnt.afterWait) asFailure(() => driver.awaitStill(options));
+    // A next step that watches the program may be after the very thing that a pause leads to.
+    const next = context.nextStep?.traits;
+    const pastPauses = !next || next.givesInput === true || next.expects !== undefined;
+    if (!context.learnt.afterWait) asFailure(() => driver.awaitStill(options, pastPauses));
     const view = driver.view(name);
     const actual = asFailure(() => view.shot(options));
     context.pictures.set(name, actual);

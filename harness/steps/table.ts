@@ -8,6 +8,7 @@ import type { RunContext } from "../judge/context.ts";
 import { defineStep } from "../judge/define-step.ts";
 import type { Table } from "../judge/script.ts";
 import { type Address, DEFAULT_WITHIN } from "../judge/script.ts";
+import { KINDS_OF_JUNK } from "./shared/junk.ts";
 import { addressOf } from "./shared/places.ts";
 import { requireRoutine } from "./shared/routines.ts";
 import { judgeGenerated } from "./table/generated.ts";
@@ -15,8 +16,11 @@ import { Handshake } from "./table/handshake.ts";
 import type { Answerer, TableStep } from "./table/questions.ts";
 import { hasWrongValue, isWrong, type Question, questionsFor } from "./table/questions.ts";
 import { RoutineRows } from "./table/routine-rows.ts";
+import { Trials } from "./table/trials.ts";
 
 const ROWS_EXPLAINED = 20;
+/** Among this many rows, a bit of junk that is seldom clear will be so in one. */
+const ROWS_OF_A_LONG_TABLE = 50;
 /** The default `within` grows by this many frames for each further record in a batch. */
 const FRAMES_PER_RECORD = 100;
 
@@ -28,6 +32,23 @@ function placesOf({ routine }: Table): Address[] {
   return users.flatMap((user) => ("at" in user ? [user.at] : []));
 }
 
+/** Rule 6. A few rows can hold by luck with one junk, so this gives another with which they do not, if there is one. */
+function failingJunk(
+  context: RunContext,
+  { oracle }: TableStep,
+  answerer: Answerer,
+  rows: Question[],
+): number | undefined {
+  return context.driver.chooseJunk((rewind) => {
+    const trials = new Trials(context, oracle, answerer, rewind);
+    const fails = (kind: number): boolean => {
+      context.entry.junk = kind;
+      return !trials.holdAfresh(rows);
+    };
+    return KINDS_OF_JUNK.find(fails) || undefined;
+  });
+}
+
 function runTable(context: RunContext, action: TableStep): void {
   const table = context.setting.table!;
   // A record has only a summary of generated rows, so the symbols that they use are looked up outside it.
@@ -35,6 +56,8 @@ function runTable(context: RunContext, action: TableStep): void {
   const questions = asked.get(table) ?? questionsFor(context, action.oracle, table.rows);
   if (table.forMutants) asked.set(table, questions);
   const answerer: Answerer = table.routine ? new RoutineRows(context, action) : new Handshake(context, action);
+  if (table.routine?.routine.do === "call" && questions.length < ROWS_OF_A_LONG_TABLE)
+    context.entry.junk = failingJunk(context, action, answerer, questions);
   if (table.generated && !table.forMutants) {
     judgeGenerated(context, action, answerer, questions);
     return;

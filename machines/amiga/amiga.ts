@@ -16,7 +16,7 @@ import { READINGS } from "./readings.ts";
 import { findStuck } from "./stuck.ts";
 import { Command, type Loaded } from "./system/command.ts";
 import { isOverwritten } from "./system/exec.ts";
-import { disarmCloseGadget, queuedPresses, windowTakesKeys } from "./system/intuition.ts";
+import { keepConsolesOpen, queuedPresses, windowTakesKeys } from "./system/intuition.ts";
 import { Launcher } from "./system/launcher.ts";
 import { Services, type ServicesState } from "./system/services.ts";
 import { isTidyingUp } from "./system/shell.ts";
@@ -59,7 +59,7 @@ export class Amiga extends Command implements Machine<AmigaSnapshot> {
     super(board.memory, executable);
     this.watch = new SystemWatch(board, bytesToReserve);
     this.keyReads = new KeyReads(board);
-    this.keyRequests = new KeyRequests({ board, watch: this.watch, services: () => this.services });
+    this.keyRequests = new KeyRequests({ board, watch: this.watch });
     this.debugger = new CpuDebugger({
       ...hardwareFor(board, this.watch),
       machine: this,
@@ -119,7 +119,7 @@ export class Amiga extends Command implements Machine<AmigaSnapshot> {
   }
 
   awaitsConsole(): boolean {
-    return this.services?.awaitsConsole() ?? false;
+    return this.keyRequests.awaitsConsole();
   }
 
   queuedPresses(): number {
@@ -136,9 +136,7 @@ export class Amiga extends Command implements Machine<AmigaSnapshot> {
 
   holdKeys(keys: Iterable<string>): void {
     const names = [...keys];
-    // The pointer starts on the console's close gadget, and a click that is meant for the program must not close that.
-    const console = this.services?.streams.state.window;
-    if (console && names.some((name) => LEFT_BUTTON.includes(name))) disarmCloseGadget(this.board.memory, console);
+    if (names.some((name) => LEFT_BUTTON.includes(name))) keepConsolesOpen(this.board.memory);
     this.board.devices.ports.hold(names);
     this.board.devices.keyboard.hold(qualifiersFirst(names).flatMap((name) => RAW_CODES.get(name) ?? []));
   }

@@ -30,9 +30,9 @@ export const BUS_CELLS = {
   watchedJumps: cell(11),
 } as const;
 
-export const WATCHED_JUMPS = 5;
+export const WATCHED_JUMPS = 6;
 
-export const BLITTER_REGISTERS = cell(16);
+export const BLITTER_REGISTERS = cell(17);
 
 /** `blitterCycles` has room for those that begin a blit, and then for so many that any sequence repeats in them. */
 export const BLITTER_CYCLE_BITS = { first: 6, repeating: 12 } as const;

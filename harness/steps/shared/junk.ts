@@ -7,16 +7,23 @@ import type { RunContext } from "../../judge/context.ts";
 
 type Settings = [name: string, value: number][];
 
+export const KINDS_OF_JUNK = [0, 1, 2];
+
 /**
  * The junk follows from the row's values alone, so a row that fails does so wherever it is pasted. What a routine counts
- * on is nearly always a 0, such as a clear carry, so seven bits in eight are set and a short table finds that too.
+ * on is nearly always a 0, such as a clear carry, so the first kind has seven bits in eight set. Between them, the others
+ * give each bit both values.
  */
-export function junkRegisters({ dataRegisters, registers }: DebuggerLimits, row: Fields): Settings {
+export function junkRegisters({ dataRegisters, registers }: DebuggerLimits, row: Fields, kind = 0): Settings {
   const bytes = createHash("sha512")
     .update(JSON.stringify(Object.entries(row).sort()))
     .digest();
   const long = (index: number): number => bytes.readUInt32BE((4 * index) % bytes.length);
-  const junk = (index: number): number => (long(3 * index) | long(3 * index + 1) | long(3 * index + 2)) >>> 0;
+  const junk = (index: number): number => {
+    const even = long(3 * index);
+    const dense = even | long(3 * index + 1) | long(3 * index + 2);
+    return [dense, even, ~even][kind]! >>> 0;
+  };
   return dataRegisters.map((name, index) => [name, junk(index) % (registers[name]! + 1)]);
 }
 

@@ -35,9 +35,9 @@ export class RoutineRows implements Answerer {
   ask([question]: readonly Question[]): Row[] {
     const { routine, given, results } = this.table;
     const { row, given: values } = question!;
-    const { driver, model } = this.context;
+    const { driver, model, entry } = this.context;
     const isJunked = routine.do === "call" && driver.appliesRules;
-    const registers = isJunked ? [...junkRegisters(model.debugger!, values), ...this.settings] : [];
+    const registers = isJunked ? [...junkRegisters(model.debugger!, values, entry.junk), ...this.settings] : [];
     for (const [name, value] of registers) driver.setRegister(name, value);
     // An argument that shares a register with a result goes in after the junk.
     this.put(

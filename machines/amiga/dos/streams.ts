@@ -2,8 +2,7 @@
 
 import type { Invocation, Printed } from "../../shell.ts";
 import { latin1Bytes, latin1Text } from "../characters.ts";
-import { type GuestMemory, setLongs, Task, TS_WAIT } from "../system/exec.ts";
-import { activeWindow } from "../system/intuition.ts";
+import { type GuestMemory, setLongs } from "../system/exec.ts";
 import { type Arguments, transferLength } from "./handler.ts";
 import { Action, bptrAt, DOSTRUE, FileHandle, Process, refuse } from "./structures.ts";
 import type { Tree } from "./tree.ts";
@@ -13,7 +12,6 @@ const Stream = { input: 1, output: 2, errors: 3 } as const;
 
 /** AROS takes about 12 frames for each, once it has to scroll. */
 const MANY_LINES = 50;
-const SIGF_DOS = 0x100;
 
 /** A console answers these in its input: the window status request, and the request for the cursor's position. */
 // biome-ignore lint/suspicious/noControlCharactersInRegex: ESC [ stands for CSI.
@@ -23,14 +21,6 @@ const LONGEST_REQUEST = "\x1b[0 q".length;
 const WINDOW_REPORT = "\x9b1;1;28;76 r";
 const CURSOR_REPORT = "\x9b1;1R";
 
-export interface ConsoleUse {
-  /** How often the command has asked for input, and whether that was the last thing that it did at its console. */
-  readonly requests: number;
-  readonly isAsking: boolean;
-  /** In raw mode the console shows nothing of what is typed. */
-  readonly isRaw: boolean;
-}
-
 export interface StreamsState {
   readonly printed: Printed[];
   inputRead: number;
@@ -38,11 +28,7 @@ export interface StreamsState {
   reports?: string;
   /** The end of what was last written, since a request can take several writes. */
   lastWritten?: string;
-  /** While the command runs: the window that was active when it started, which is the console's. */
-  window?: number;
-  use: ConsoleUse;
-  /** Whether the last packet that went on to the console was a read. */
-  readsConsole?: boolean;
+  isRaw: boolean;
   /** The real console's port, and the longs to put back once the command has returned. */
   console: number;
   readonly replaced: [address: number, long: number][];
@@ -59,7 +45,7 @@ export class Streams {
   state: StreamsState = {
     printed: [],
     inputRead: 0,
-    use: { requests: 0, isAsking: false, isRaw: false },
+    isRaw: false,
     console: 0,
     replaced: [],
   };
@@ -74,7 +60,6 @@ export class Streams {
     this.replace(output + FileHandle.type, port);
     this.replace(process + Process.consoleTask, port);
     this.replace(input + FileHandle.type, port);
-    this.state.window = activeWindow(memory);
     if (invocation.withoutConsole) this.replace(output + FileHandle.arg1, Stream.output);
     else if (!invocation.input) return;
     this.replace(input + FileHandle.arg1, Stream.input);
@@ -90,14 +75,6 @@ export class Streams {
     if (invocation.withoutConsole) this.replace(errors + FileHandle.arg1, Stream.errors);
   }
 
-  /** Whether the process sleeps until the console has something for it. */
-  awaitsConsole(process: number): boolean {
-    const { memory } = this.pins;
-    const awaitsPacket =
-      memory.byte(process + Task.state) === TS_WAIT && memory.long(process + Task.sigWait) === SIGF_DOS;
-    return awaitsPacket && this.state.readsConsole === true;
-  }
-
   hints(): string[] {
     const { printed, replaced } = this.state;
     if (this.pins.invocation.withoutConsole || replaced.length === 0) return [];
@@ -108,8 +85,6 @@ export class Streams {
   }
 
   disconnect(): void {
-    this.state.window = undefined;
-    this.state.readsConsole = false;
     for (const [address, long] of this.state.replaced.splice(0).reverse()) setLongs(this.pins.memory, address, long);
   }
 
@@ -122,17 +97,13 @@ export class Streams {
       tree.charge(length);
       const stream = first === Stream.errors ? "errors" : "output";
       // Only in raw mode can a program read a report at once. Otherwise what looks like a request may be binary data.
-      state.printed.push({ stream, text: state.use.isRaw ? text.replace(REQUESTS, "") : text });
-      if (state.use.isRaw && invocation.withoutConsole) this.answerRequests(text);
+      state.printed.push({ stream, text: state.isRaw ? text.replace(REQUESTS, "") : text });
+      if (state.isRaw && invocation.withoutConsole) this.answerRequests(text);
     }
-    const isAsking = (action === Action.read || action === Action.waitChar) && first !== Stream.input;
-    const isRaw = action === Action.screenMode ? first !== 0 : state.use.isRaw;
-    state.use = { requests: state.use.requests + Number(isAsking), isAsking, isRaw };
+    if (action === Action.screenMode) state.isRaw = first !== 0;
     const isOfInput =
       first === Stream.input && [Action.read, Action.write, Action.seek, Action.end].some((each) => each === action);
-    const isForConsole = !invocation.withoutConsole && !isOfInput;
-    state.readsConsole = isForConsole && action === Action.read;
-    if (isForConsole) return undefined;
+    if (!invocation.withoutConsole && !isOfInput) return undefined;
     switch (action) {
       case Action.write:
         return length;

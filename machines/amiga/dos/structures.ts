@@ -22,7 +22,7 @@ export const Process = {
   errors: 224,
 } as const;
 export const Cli = { setName: 4, commandName: 16, defaultStack: 52, module: 60 } as const;
-export const Packet = { port: 4, type: 8, res1: 12, res2: 16, arg1: 20 } as const;
+export const Packet = { link: 0, port: 4, type: 8, res1: 12, res2: 16, arg1: 20 } as const;
 export const FileHandle = { interactive: 4, type: 8, arg1: 36 } as const;
 export const FileLock = { key: 4, access: 8, task: 12, volume: 16, bytes: 24 } as const;
 export const FileInfo = {

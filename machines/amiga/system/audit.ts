@@ -74,11 +74,6 @@ export class Audit {
     return this.state.opening.length > 0;
   }
 
-  /** Whether the program has one of these libraries or devices open. */
-  hasOpen(names: readonly string[]): boolean {
-    return [...this.state.taken.values()].flat().some(({ call }) => names.some((name) => call.includes(`"${name}"`)));
-  }
-
   start(): void {
     const switches = { [DMACON]: this.switches(DMACON), [INTENA]: this.switches(INTENA) };
     Object.assign(this.state.switches, switches);

@@ -10,6 +10,7 @@ const ABS_EXEC_BASE = 4;
 export const ExecBase = {
   coldRebootVector: -726,
   getMsgVector: -372,
+  putMsgVector: -366,
   allocMemVector: -198,
   alertVector: -108,
   chkBase: 38,
@@ -23,9 +24,11 @@ export const ExecBase = {
   taskWait: 420,
 } as const;
 export const Task = { state: 15, sigWait: 22, trapCode: 50, userData: 88 } as const;
+export const MsgPort = { sigBit: 15, sigTask: 16, msgList: 20 } as const;
 export const TS_WAIT = 4;
 export const NT_PROCESS = 13;
 const NT_LIBRARY = 9;
+const LIB_OPEN_COUNT = 32;
 const LIST_TAIL_PRED = 8;
 const NODE_PRED = 4;
 const NODE_TYPE = 8;
@@ -77,7 +80,17 @@ export const tasksOf = (memory: GuestMemory, exec: number): number[] =>
   [ExecBase.taskReady, ExecBase.taskWait].flatMap((list) => nodesOf(memory, exec + list));
 
 export function findLibrary(memory: GuestMemory, exec: number, name: string): number | undefined {
+  return findNode(memory, exec + ExecBase.libList, name);
+}
+
+/** How many times a library or a device is open. */
+export function openCount(memory: GuestMemory, exec: number, name: string): number {
+  const base = findLibrary(memory, exec, name) ?? findNode(memory, exec + ExecBase.deviceList, name);
+  return base === undefined ? 0 : memory.word(base + LIB_OPEN_COUNT);
+}
+
+function findNode(memory: GuestMemory, list: number, name: string): number | undefined {
   const nameOf = (node: number): string =>
     String.fromCharCode(...memory.read(memory.long(node + NODE_NAME), name.length));
-  return nodesOf(memory, exec + ExecBase.libList).find((node) => nameOf(node) === name);
+  return nodesOf(memory, list).find((node) => nameOf(node) === name);
 }

@@ -1,16 +1,40 @@
 /** Intuition's structures in guest memory, as in intuition/intuitionbase.h and intuition/intuition.h. */
 
-import { execBase, findLibrary, type GuestMemory, nodesOf, Task, TS_WAIT } from "./exec.ts";
+import { execBase, findLibrary, type GuestMemory, MsgPort, nodesOf, Task, TS_WAIT } from "./exec.ts";
 
 const IntuitionBase = { activeWindow: 52 } as const;
 const Gadget = { type: 16 } as const;
 const [GTYP_SYSTYPEMASK, GTYP_CLOSE] = [0x00f0, 0x0080];
 const GTYP_SYSGADGET = 0x8000;
-const MOST_GADGETS = 32;
-const Window = { firstRequest: 36, firstGadget: 62, idcmpFlags: 82, userPort: 86 } as const;
-const MsgPort = { sigBit: 15, sigTask: 16, msgList: 20 } as const;
+const LONGEST_CHAIN = 32;
+const Window = {
+  leftEdge: 4,
+  topEdge: 6,
+  width: 8,
+  height: 10,
+  firstRequest: 36,
+  screen: 46,
+  borderLeft: 54,
+  borderTop: 55,
+  borderRight: 56,
+  borderBottom: 57,
+  firstGadget: 62,
+  idcmpFlags: 82,
+  userPort: 86,
+} as const;
+const Screen = { firstWindow: 4, mouseY: 16, mouseX: 18 } as const;
 const IntuiMessage = { class: 20, code: 24 } as const;
-const Idcmp = { mouseButtons: 0x8, rawKey: 0x400, vanillaKey: 0x200000 } as const;
+const Idcmp = {
+  mouseButtons: 0x8,
+  gadgetDown: 0x20,
+  gadgetUp: 0x40,
+  menuPick: 0x100,
+  closeWindow: 0x200,
+  rawKey: 0x400,
+  vanillaKey: 0x200000,
+} as const;
+/** Each of these comes of a press. Messages of raw keys and of buttons come of a release too. */
+const OF_PRESSES = Idcmp.vanillaKey | Idcmp.gadgetDown | Idcmp.gadgetUp | Idcmp.menuPick | Idcmp.closeWindow;
 const IECODE_UP_PREFIX = 0x80;
 
 /** Or 0. */
@@ -32,27 +56,61 @@ export function activePort(memory: GuestMemory): number {
   return window && memory.long(window + Window.userPort);
 }
 
-/** Whether the active window is this task's, has asked for no keys, and has no requester or gadget that could take them. */
-export function windowDropsKeys(memory: GuestMemory, task: number): boolean {
-  const [window, port] = [activeWindow(memory), activePort(memory)];
-  if (!port || memory.long(port + MsgPort.sigTask) !== task || windowTakesKeys(memory)) return false;
+/** A console's window has no port, since console.device takes its keys. */
+export const consoleIsActive = (memory: GuestMemory): boolean => activeWindow(memory) !== 0 && !activePort(memory);
+
+/** Whether the active window has a port, and no requester or gadget of its own that could take input in its place. */
+export function windowIsPlain(memory: GuestMemory): boolean {
+  const window = activeWindow(memory);
   const isSystems = (gadget: number): boolean => (memory.word(gadget + Gadget.type) & GTYP_SYSGADGET) !== 0;
-  return gadgetsOf(memory, window).every(isSystems) && memory.long(window + Window.firstRequest) === 0;
+  return (
+    activePort(memory) !== 0 && gadgetsOf(memory, window).every(isSystems) && !memory.long(window + Window.firstRequest)
+  );
 }
 
-/** The gadget looks and moves as before, but no longer closes the window. */
-export function disarmCloseGadget(memory: GuestMemory, window: number): void {
-  for (const gadget of gadgetsOf(memory, window)) {
-    const type = memory.word(gadget + Gadget.type);
-    if ((type & GTYP_SYSTYPEMASK) === GTYP_CLOSE) memory.write(gadget + Gadget.type + 1, [type & 0x0f]);
-  }
+/** Whether the pointer has been moved to the active window's border or beyond it, where a click may be for Intuition. */
+export function pointsAway(memory: GuestMemory): boolean {
+  const window = activeWindow(memory);
+  const [x, y] = pointerOf(memory, window);
+  const isWithin = (at: number, edge: number, size: number, before: number, after: number): boolean => {
+    const offset = at - memory.word(window + edge);
+    return offset >= memory.byte(window + before) && offset < memory.word(window + size) - memory.byte(window + after);
+  };
+  const isInside =
+    isWithin(x, Window.leftEdge, Window.width, Window.borderLeft, Window.borderRight) &&
+    isWithin(y, Window.topEdge, Window.height, Window.borderTop, Window.borderBottom);
+  return !isInside && hasMoved([x, y]);
 }
 
-function gadgetsOf(memory: GuestMemory, window: number): number[] {
-  const gadgets: number[] = [];
-  for (let at = memory.long(window + Window.firstGadget); at && gadgets.length < MOST_GADGETS; at = memory.long(at))
-    gadgets.push(at);
-  return gadgets;
+/**
+ * The pointer starts on a console's close gadget, and a click that is meant for the program must not close that. The gadget
+ * looks and moves as before.
+ */
+export function keepConsolesOpen(memory: GuestMemory): void {
+  const active = activeWindow(memory);
+  if (!active || hasMoved(pointerOf(memory, active))) return;
+  const windows = chainAt(memory, memory.long(active + Window.screen) + Screen.firstWindow);
+  for (const window of windows.filter((each) => !memory.long(each + Window.userPort)))
+    for (const gadget of gadgetsOf(memory, window)) {
+      const type = memory.word(gadget + Gadget.type);
+      if ((type & GTYP_SYSTYPEMASK) === GTYP_CLOSE) memory.write(gadget + Gadget.type + 1, [type & 0x0f]);
+    }
+}
+
+function pointerOf(memory: GuestMemory, window: number): [x: number, y: number] {
+  const screen = memory.long(window + Window.screen);
+  return [memory.word(screen + Screen.mouseX), memory.word(screen + Screen.mouseY)];
+}
+
+const hasMoved = (pointer: readonly number[]): boolean => pointer.some((at) => at !== 0);
+
+const gadgetsOf = (memory: GuestMemory, window: number): number[] => chainAt(memory, window + Window.firstGadget);
+
+/** Windows and gadgets begin with the address of the next. */
+function chainAt(memory: GuestMemory, first: number): number[] {
+  const chain: number[] = [];
+  for (let at = memory.long(first); at && chain.length < LONGEST_CHAIN; at = memory.long(at)) chain.push(at);
+  return chain;
 }
 
 /** Whether the active window's task sleeps until that has a message. */
@@ -70,6 +128,6 @@ export function queuedPresses(memory: GuestMemory): number {
   return nodesOf(memory, port + MsgPort.msgList).filter((message) => {
     const kind = memory.long(message + IntuiMessage.class);
     const isDown = !(memory.word(message + IntuiMessage.code) & IECODE_UP_PREFIX);
-    return kind === Idcmp.vanillaKey || ((kind === Idcmp.rawKey || kind === Idcmp.mouseButtons) && isDown);
+    return (kind & (isDown ? OF_PRESSES | Idcmp.rawKey | Idcmp.mouseButtons : OF_PRESSES)) !== 0;
   }).length;
 }

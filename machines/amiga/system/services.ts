@@ -127,10 +127,6 @@ export class Services {
     return this.launcher.field("process");
   }
 
-  awaitsConsole(): boolean {
-    return this.streams.awaitsConsole(this.process);
-  }
-
   restore({ tree, handler, streams, audit }: ServicesState): void {
     this.volumes.tree.restore(tree);
     this.handler.state = copyOf(handler);

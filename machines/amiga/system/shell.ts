@@ -8,7 +8,7 @@ import type { Report } from "../../machine.ts";
 import { FAILURE_CODE } from "../blitz/errors.ts";
 import { runTimeErrorIn } from "../blitz/observe.ts";
 import { MOST_FRAMES_TO_TIDY_UP } from "./command.ts";
-import { type GuestMemory, NT_PROCESS, nodeType, tasksOf } from "./exec.ts";
+import { execBase, type GuestMemory, NT_PROCESS, nodeType, tasksOf } from "./exec.ts";
 
 const PR_CLI = 172;
 const Cli = { returnCode: 12, failLevel: 20, standardInput: 28, currentInput: 32, module: 60 } as const;
@@ -63,12 +63,24 @@ export function afterUnload(memory: GuestMemory, shell: ShellState, task: number
   return isInScript(memory, cli) ? { ...shell, last } : shell;
 }
 
+function isAtPrompt(memory: GuestMemory, { process }: ShellState): boolean {
+  const cli = cliOf(memory, process);
+  return cli !== 0 && !isInScript(memory, cli) && !memory.long(cli + Cli.module);
+}
+
+/** Whether the program has returned, though its ending has yet to be told. What asks for input then is the shell. */
+export function isBackAtPrompt(memory: GuestMemory, shell: ShellState): boolean {
+  const exec = execBase(memory);
+  return (
+    shell.last !== undefined && exec !== undefined && isAtPrompt(memory, shell) && !hasOwnTasks(memory, exec, shell)
+  );
+}
+
 /** `idleExec` is Exec's base if no task is running, when its lists can be trusted. */
 function hasFinished(memory: GuestMemory, shell: ShellState, idleExec: number | undefined): boolean {
   if (idleExec === undefined) return false;
-  const cli = cliOf(memory, shell.process);
-  const isAtPrompt = cli !== 0 && !isInScript(memory, cli) && !memory.long(cli + Cli.module);
-  return (isAtPrompt || !tasksOf(memory, idleExec).includes(shell.process)) && !hasOwnTasks(memory, idleExec, shell);
+  const isOver = isAtPrompt(memory, shell) || !tasksOf(memory, idleExec).includes(shell.process);
+  return isOver && !hasOwnTasks(memory, idleExec, shell);
 }
 
 /** Call after each frame. It tells of the ending, or of a Blitz error that has not led to one in time. */

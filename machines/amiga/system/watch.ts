@@ -6,6 +6,7 @@ import type { Crash, Glyphs, Region, Report } from "../../machine.ts";
 import type { Board, CrashWatch } from "../board.ts";
 import { ADDRESS_SPACE } from "../layout.ts";
 import { KICKSTART_START } from "../memory.ts";
+import { afterPutMsg, type Consoles, otherInputsOpen, UNUSED_CONSOLES } from "./consoles.ts";
 import { alertName, exceptionName } from "./crashes.ts";
 import { ExecBase, execBase, findLibrary, Task, tasksOf } from "./exec.ts";
 import { systemGlyphs } from "./font.ts";
@@ -28,14 +29,16 @@ const Dos = { loadSegVector: -150, unLoadSegVector: -156 } as const;
 export interface Boot {
   readonly dos?: number;
   readonly reserve?: Reserve;
-  /** These two are set as a shell first loads a command. Until then all that there is belongs to the system. */
+  /** These three are set as a shell first loads a command. Until then all that there is belongs to the system. */
   readonly shell?: ShellState;
   readonly vectors?: readonly number[];
+  readonly inputsOpen?: number;
   readonly launcher?: Region;
 }
 
 export interface WatchState {
   boot: Boot;
+  consoles: Consoles;
   /** Kept once seen, since a program may go on to overwrite the system. */
   glyphs?: Glyphs;
   /** Exec has been seen whole, so the firmware's own start-up is over. */
@@ -48,7 +51,7 @@ export interface WatchState {
 }
 
 export class SystemWatch implements CrashWatch {
-  state: WatchState = { boot: {}, systemStarted: false, diskTurned: false, crashed: false };
+  state: WatchState = { boot: {}, consoles: UNUSED_CONSOLES, systemStarted: false, diskTurned: false, crashed: false };
   /** Told as anything calls GetMsg. */
   onGetMsg: (() => void) | undefined;
   private crash: Crash | undefined;
@@ -127,6 +130,8 @@ export class SystemWatch implements CrashWatch {
     if (target === this.romEntry || vector === ExecBase.coldRebootVector) this.resetInstruction();
     else if (vector === ExecBase.alertVector) this.note("alert", cpu.get("pc"), alertName(cpu.get("d7")));
     else if (vector === ExecBase.getMsgVector) this.onGetMsg?.();
+    else if (vector === ExecBase.putMsgVector)
+      this.state.consoles = afterPutMsg(memory, this.state.consoles, cpu.get("a0"), cpu.get("a1"));
     else if (exec !== undefined && target === this.awaitedCall(exec)) {
       this.state.boot = this.afterCall(exec);
       this.watchJumps(exec);
@@ -139,6 +144,7 @@ export class SystemWatch implements CrashWatch {
 
   devicesReset(): void {
     this.state.boot = {};
+    this.state.consoles = UNUSED_CONSOLES;
   }
 
   resetInstruction(): void {
@@ -146,10 +152,11 @@ export class SystemWatch implements CrashWatch {
   }
 
   private watchJumps(exec: number): void {
-    const { alertVector, coldRebootVector, getMsgVector } = ExecBase;
+    const { alertVector, coldRebootVector, getMsgVector, putMsgVector } = ExecBase;
     const getMsg = this.onGetMsg ? exec + getMsgVector : this.romEntry;
     const call = this.hostEntry ?? this.awaitedCall(exec) ?? this.romEntry;
-    this.board.bus.watchedJumps = [exec + alertVector, exec + coldRebootVector, this.romEntry, call, getMsg];
+    const always = [alertVector, coldRebootVector, putMsgVector].map((vector) => exec + vector);
+    this.board.bus.watchedJumps = [...always, this.romEntry, call, getMsg];
   }
 
   /** A boot is followed by one call at a time. As a task makes any of them, no allocation is under way. */
@@ -169,7 +176,12 @@ export class SystemWatch implements CrashWatch {
     if (!cliOf(memory, task)) return boot;
     if (reserve) returnReserve(memory, reserve);
     const systemTasks = [task, ...tasksOf(memory, exec)];
-    return { dos, shell: { process: task, systemTasks }, vectors: interruptVectors(this.board) };
+    return {
+      dos,
+      shell: { process: task, systemTasks },
+      vectors: interruptVectors(this.board),
+      inputsOpen: otherInputsOpen(memory, exec),
+    };
   }
 
   /** A reset ends the launcher. */
