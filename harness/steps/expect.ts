@@ -37,7 +37,7 @@ function awaitAnswer(context: RunContext, condition: Condition): void {
 
 export const expect = defineStep({
   description:
-    "Checks an expression now. If it reads a field and there has been input since the last observation, it waits for another",
+    "Checks an expression now, or once the program has acted on a key that came just before. If it reads a field and there has been input since the last observation, it waits for another",
   forms: ["vars.lives == 3"],
   schema: text,
   plan: (source, planner) => ({ that: planner.condition(source, false) }),
