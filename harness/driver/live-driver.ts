@@ -26,26 +26,25 @@ import { toHex } from "../base/hex.ts";
 import { pastFrameLimit } from "../base/limits.ts";
 import { type Ability, abilityOf, mediaOf } from "./abilities.ts";
 import { framesToSettle } from "./answer.ts";
-import { type Block, cleared, isIntact, isSet } from "./block.ts";
+import type { Block } from "./block.ts";
+import { awaitBlock, whyIncomplete } from "./block-wait.ts";
 import { readCommand } from "./command.ts";
 import type { Command, Point, ProgramEnd, Reading, ScreenOutcome, ScreenWait, SerialWait } from "./driver.ts";
 import {
   type BlockRequest,
-  type Contents,
   Driver,
   type DriverState,
   type Observation,
   type Reference,
   type StepListener,
 } from "./driver.ts";
-import { addressText, isFault } from "./events.ts";
+import { isFault } from "./events.ts";
 import type { Passes, RowSummary, TimedStuck } from "./facts.ts";
 import { asFailure, Failure } from "./failure.ts";
 import { Future, nextEvent } from "./future.ts";
 import { framesToAnswer, type KeyHost, press, type } from "./key-input.ts";
 import { noteOn, type PressTimes } from "./key-press.ts";
 import { awaitSound, type Listened, type SoundWait } from "./listening.ts";
-import { placeText } from "./location.ts";
 import { Locator } from "./locator.ts";
 import { glyphReader } from "./own-glyphs.ts";
 import { codePointOf, timePasses } from "./passes.ts";
@@ -377,35 +376,12 @@ export class LiveDriver extends Driver {
     }
   }
 
-  awaitBlock({ observer, fresh, input }: BlockRequest, limit: number): Observation | undefined {
-    let clearedAt: number | undefined;
-    return this.poll(limit, () => {
-      const at = this.locator.observer(observer);
-      // A block that has only now appeared, or has moved, may stand on memory in which an old marker is set.
-      if (fresh && at !== undefined && at !== clearedAt)
-        for (const { offset, bytes } of observer.marker.map(cleared)) this.write(at + offset, bytes);
-      clearedAt = at;
-      const block = this.contents(observer, at);
-      if (!block || !isSet(observer, block.bytes)) return undefined;
-      if (!input) return { ...this.look(), block };
-      const given = this.contents(input, this.locator.input(input, block.at));
-      return given && !(fresh && isSet(input, given.bytes)) ? { ...this.look(), block, input: given } : undefined;
-    });
+  awaitBlock(request: BlockRequest, limit: number): Observation | undefined {
+    return awaitBlock(this, this.locator, request, limit);
   }
 
-  whyIncomplete({ observer, fresh, input }: BlockRequest): string | undefined {
-    const absence = ({ at }: Block, sought: string): string =>
-      typeof at === "object" ? `${placeText(at)} does not exist` : `scan found no place in RAM with ${sought}`;
-    const block = this.contents(observer, this.locator.observer(observer));
-    if (!block) return absence(observer, "both the guards and the marker");
-    if (input && (fresh || isSet(observer, block.bytes))) {
-      const given = this.contents(input, this.locator.input(input, block.at));
-      if (!given) return absence(input, "the input's guards and with `ready` clear");
-      if (isSet(input, given.bytes)) return "the guest never cleared `ready`";
-    }
-    const { offset, bytes } = observer.marker.find((mark) => !isIntact(mark, block.bytes)) ?? observer.marker[0]!;
-    const held = block.bytes.subarray(offset, offset + bytes.length).join(", ");
-    return `address ${addressText(this.model, block.at + offset)} holds ${held}, where ${bytes.join(", ")} marks completion`;
+  whyIncomplete(request: BlockRequest): string | undefined {
+    return whyIncomplete(this, this.locator, request);
   }
 
   view(): DisplayView {
@@ -607,9 +583,5 @@ export class LiveDriver extends Driver {
     this.state = { ...this.state, lastScreen: event.kind === "report" ? this.future?.screenAfterEnding() : undefined };
     this.looksPastEnding = false;
     this.noteEvent({ frame: this.frame, ...event });
-  }
-
-  private contents({ size }: Block, at: number | undefined): Contents | undefined {
-    return at === undefined ? undefined : { at, bytes: this.machine.read(at, size) };
   }
 }
