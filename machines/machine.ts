@@ -172,8 +172,12 @@ export interface Abilities {
   readonly banks?: { readonly regions: readonly Region[] };
   /** Whole numbers that the hardware holds where no address shows them, named as in `sound.edges`. */
   readonly readings?: { readonly names: readonly string[]; read(machine: Machine, name: string): number };
-  /** Moves the mouse right and down by these counts, over the coming frames. */
-  readonly pointer?: { move(machine: Machine, right: number, down: number): void };
+  readonly pointer?: {
+    /** Moves the mouse right and down by these counts, and gives the frames after which a program can have seen that. */
+    move(machine: Machine, right: number, down: number): number;
+    /** Those that share its pins, so that a read of them is a read of the mouse. */
+    readonly switches: readonly string[];
+  };
   readonly keyReads?: KeyReads<Machine>;
   /** Says how the program is stuck, if that can be proved from where it stands now. It changes nothing. */
   readonly liveness?: { stuck(machine: Machine): Stuck | undefined };

@@ -73,6 +73,27 @@ describe("rule 1", () => {
     const waits = assembly(TAKE_OVER, "l btst #6,$bfe001", " bne.s l", " moveq #0,d0", " rts");
     expect(outcomeOf(waits, `wait: 5, ${ALWAYS}, press: MOUSE_LEFT, exits: 0`)).toBe("passed");
   });
+
+  test("so is one that waits for a variable of its own, unless an interrupt can change that", () => {
+    expect(outcomeOf(blitz("n.w=200", "While n=200:Wend"), `wait: 30, ${ALWAYS}`)).toContain("was stuck");
+    const waits = (enable) =>
+      assembly(
+        TAKE_OVER,
+        " move.l #v,$6c",
+        ` move.w #${enable},$dff09a`,
+        "l cmp.w #9999,n",
+        " bne.s l",
+        " rts",
+        "v addq.w #1,n",
+        " move.w #$20,$dff09c",
+        " rte",
+        "n dc.w 0",
+      );
+    expect(outcomeOf(waits("$8020"), `wait: 5, ${ALWAYS}`)).toContain("was stuck");
+    expect(outcomeOf(waits("$c020"), `wait: 5, ${ALWAYS}`)).toBe("passed");
+    const pollsExec = assembly(" move.l 4.w,a6", "l cmp.l #-2,280(a6)", " bne.s l", " rts");
+    expect(outcomeOf(pollsExec, `wait: 5, ${ALWAYS}`)).toBe("passed");
+  });
 });
 
 describe("rule 2", () => {
@@ -194,6 +215,9 @@ describe("rule 2", () => {
     );
     const steps = "mouse: { right: 20, down: 20 }, wait: 2, press: MOUSE_LEFT, until: peek16(symbols.n) == 2";
     expect(outcomeOf(counts, steps)).toBe("passed");
+    const lower = { ...counts, content: counts.content.replace("0,0,320", "0,30,320") };
+    const [unaimed] = caseOf(lower, "press: MOUSE_LEFT, expect: peek(0) != 1").test().runs;
+    expect(JSON.stringify(unaimed)).toMatch(/did not read MOUSE_LEFT.*move there first/);
     expect(outcomeOf(counts, "press: A, expect: peek(0) != 1")).toMatch(/did not read A.*\nRule 2/);
   });
 
@@ -220,7 +244,13 @@ describe("rule 2", () => {
     expect(clicked("MouseWait")).toBe("passed");
   });
 
-  test("nor by one that reads its console instead", () => {
+  test("a click with the mouse unmoved leaves the keys with the program's window", () => {
+    const game = inWindow('Print "CLICK"', "MouseWait", 'Print " KEY"', UNTIL_Q);
+    for (const program of [game, onDisk(game)])
+      expect(outcomeOf(program, "screen: CLICK, press: MOUSE_LEFT, screen: KEY, press: Q, exits: 0")).toBe("passed");
+  });
+
+  test("a click is not read by a program that reads its console instead", () => {
     const asks = blitz('NPrint "CLICK"', "n$=Edit$(9)");
     expect(outcomeOf(asks, "screen: CLICK, press: MOUSE_LEFT")).toMatch(/did not read MOUSE_LEFT.*\nRule 2/);
   });
@@ -337,8 +367,14 @@ describe("rule 4", () => {
     expect(outcomeOf(inOwnConsole(" bsr read", " bsr write"), steps)).toBe("passed");
   });
 
+  test("memory is read once the program has seen the mouse move", () => {
+    const follows = assembly(TAKE_OVER, "l move.b $dff00b,x", " bra.s l", "x dc.w 0");
+    const moved = (check) => outcomeOf(follows, `wait: 5, mouse: { right: 240 }, expect: peek(symbols.x) == ${check}`);
+    expect([moved(240), moved(0)]).toEqual(["passed", expect.stringContaining("is false")]);
+  });
+
   test("a screenshot is not of the shell, before the program has run", () => {
-    expect(outcomeOf(blitz("VWait 50", 'NPrint "LATE"', IDLE), "screenshot: s")).toMatch(/has not run yet.*\nRule 4/);
+    expect(outcomeOf(blitz("VWait 150", 'NPrint "LATE"', IDLE), "screenshot: s")).toMatch(/has not run yet.*\nRule 4/);
   });
 
   test("nor do those of a disk's boot, whose program's error fails the case", () => {
@@ -371,6 +407,20 @@ test("rule 5: a number that is still being printed does not match, and a screens
   expect(outcomeOf(slowly, "screen: { shows: SCORE 10, within: 99 }")).toContain("did not show");
   const [{ frames }] = caseOf(slowly, "screen: SCORE 1000").test().runs;
   expect(caseOf(slowly, "screen: SCORE, screenshot: s").test({ update: true }).runs[0].frames).toBe(frames);
+});
+
+test.each([
+  ["a window", inWindow],
+  ["the console", blitz],
+])("rule 5: a screenshot waits out a pause in %s, though the program then looks at the mouse at once", (_, program) => {
+  const control = "controls: { c: { edit: { from: ONE, to: TWO }, fails: { step: s } } }";
+  for (const pause of [20, 50]) {
+    const result = program('NPrint "THE WINNER IS"', `VWait ${pause}`, 'Print "PLAYER ONE"', "MouseWait");
+    expect(outcomesOf(result, "screen: WINNER, screenshot: s", `lookahead: 0\n${control}`)).toEqual([
+      "passed",
+      "caught",
+    ]);
+  }
 });
 
 test("verify refuses a data disk that has been replaced beside a listing", () => {

@@ -295,6 +295,21 @@ describe.each(RUNS_SLOW_TESTS ? [...SPECTRUMS, ZX81] : [SPECTRUM])("BASIC on %j"
       expect(outcomeOf(game, `wait: 9, ${key}, wait: 1, expect: vars.n == 3`)).toBe("passed");
     });
 
+    test.each(["hides: WELCOME", "shows: NAME, hides: WELCOME"])(
+      "%s lasts until the key has been answered",
+      (check) => {
+        const thinks = Array(machine === ZX81 ? 7 : 5)
+          .fill(busy)
+          .flat();
+        const door = (reply) => basic('PRINT "NAME"', "INPUT a$", ...thinks, `PRINT "${reply}"`, "GOTO 20");
+        const steps = `screen: NAME, type: "A\\n", { screen: { ${check} }, id: shut }`;
+        expect(outcomeOf(door("DENIED"), steps)).toBe("passed");
+        expect(outcomeOf(door("WELCOME"), steps)).toContain('showed "WELCOME"');
+        const control = "controls: { c: { edit: { from: DENIED, to: WELCOME }, fails: { step: shut } } }";
+        expect(outcomesOf(door("DENIED"), steps, control)).toEqual(["passed", "caught"]);
+      },
+    );
+
     test("what a key has made true need not last", () => {
       const game = basic("LET n=0", 'IF INKEY$="" THEN GOTO 20', "LET n=1", ...busy, ...busy, ...busy, "GOTO 10");
       expect(outcomeOf(game, "wait: 9, press: A, expect: vars.n == 1")).toBe("passed");
@@ -402,6 +417,7 @@ describe.each(RUNS_SLOW_TESTS ? [...SPECTRUMS, ZX81] : [SPECTRUM])("BASIC on %j"
       };
       const thinks = Array(5).fill(busy).flat();
       expect(first(thinks)()).toContain("the reference disagrees");
+      if (machine !== ZX81) expect(first(["BORDER 1", ...thinks])()).toContain("the reference disagrees");
       expect(first(thinks)(", screen: TWO")).toBe("passed");
       expect(first(["PAUSE 50"])()).toBe("passed");
       expect(first([...thinks, "CLS"])()).toBe("passed");
@@ -470,6 +486,24 @@ describe.each(Object.keys(CODE))("machine code on the %s", (machine) => {
     ["waits for the ROM to store a key", [0x3a, ...lastKey, 0xfe, 0x21, 0x20, 0xf9, 0xc9]],
   ])("a loop that %s is alive", (_, bytes) => expect(outcomeOf(code(bytes), ALWAYS)).toBe("passed"));
 
+  test("a delay that starts again for ever is stuck, but not one that ends, nor a loop that draws and erases", () => {
+    const [setBc, countDown] = [
+      [0x01, 0, 0],
+      [0x0b, 0x78, 0xb1, 0x20, 0xfb],
+    ];
+    const again = (...bytes) => code([...bytes, 0x18, 254 - bytes.length]);
+    expect(outcomeOf(again(0x06, 0, 0x10, 0xfe), ALWAYS)).toContain("was stuck");
+    expect(outcomeOf(again(...setBc, ...countDown), ALWAYS)).toContain("was stuck");
+    const store = (value) => [0x3e, value, 0x32, 0x00, 0x70];
+    const blinks = again(...store(1), ...setBc, ...countDown, ...store(0), ...setBc, ...countDown);
+    expect(outcomeOf(blinks, ALWAYS)).toBe("passed");
+    const [setD, countD] = [
+      [0x16, 20],
+      [0x15, 0x20, 0xf8],
+    ];
+    expect(outcomeOf(code([...setD, ...countDown, ...countD, 0xc9]), ALWAYS)).toBe("passed");
+  });
+
   test("a poke can set a stuck program going", () => {
     const waits = code([0x3a, ...free, 0xb7, 0x28, 0xfa, 0x21, ...free, 0x34, 0x18, 0xfd]);
     expect(outcomeOf(waits, `wait: 20, poke: { at: ${counter}, bytes: 1 }, ${ALWAYS}`)).toBe("passed");
@@ -515,6 +549,13 @@ describe("machine code on the Spectrum", () => {
     const vector = [0x21, 0x10, 0x80, 0x22, 0xff, 0x90, 0x3e, 0x90, 0xed, 0x47, 0xed, 0x5e, 0xfb, 0x18, 0xfe, 0];
     const handler = [0x3e, 0xfd, 0xdb, 0xfe, 0x1f, 0x38, 0x03, 0x32, 0x40, 0x9c, 0xfb, 0xc9];
     expect(outcomeOf(code([...vector, ...handler]), `${ALWAYS}, press: A, expect: peek(40000) != 0`)).toBe("passed");
+  });
+
+  test("a tune is alive until its last note, though it writes no memory", () => {
+    // A delay, out (254),a, the same again 5 times, and then jr $.
+    const tune = [0x16, 5, 0x0b, 0x78, 0xb1, 0x20, 0xfb, 0xd3, 0xfe, 0x15, 0x20, 0xf6, 0x18, 0xfe];
+    expect(outcomeOf(code(tune), ALWAYS)).toBe("passed");
+    expect(outcomeOf(code(tune), `wait: 150, ${ALWAYS}`)).toContain("was stuck");
   });
 
   test("a long call of the ROM is alive, but a stray return into it is not", () => {

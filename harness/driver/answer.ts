@@ -1,28 +1,30 @@
-/** Rule 4 for a check that comes straight after a key, while the program may still be acting on that. */
+/** Rule 4 for a check that comes straight after input, while the program may still be acting on that. */
 
-import type { DriverState } from "./driver.ts";
+import type { Unanswered } from "./driver.ts";
 import { framesToNextInput, type KeyHost } from "./key-input.ts";
 import { runUntilRead } from "./program-reads.ts";
 
 /**
- * The frames until the program has acted on the last keys, if `isTrue` will then differ, and otherwise 0. What the keys
- * have made true already is left so, since it may not last. `isTrue` reads the machine as it stands.
+ * The frames until the program has acted on the input, if `isTrue` will then differ, and otherwise 0. What the input has
+ * made true already is left so, since it may not last. `isTrue` reads the machine as it stands.
  */
-export function framesToSettle(host: KeyHost, state: DriverState, isTrue: () => boolean): number {
+export function framesToSettle(host: KeyHost, input: Unanswered, sawRelease: boolean, isTrue: () => boolean): number {
   const { model, machine } = host;
-  const { lastKey, beforeKeys, releaseUnseen } = state;
-  if (!beforeKeys || !lastKey) return 0;
   const { hold } = model.keyboard;
-  if (releaseUnseen === false && machine.lookAhead(() => runUntilRead(model, machine, hold)) < hold) return 0;
-  const frames = framesToNextInput(host, lastKey.keys);
-  const isTrueAfter = (change: () => void): boolean =>
+  if (sawRelease && machine.lookAhead(() => runUntilRead(model, machine, hold)) < hold) return 0;
+  const run = (frames: number): number => {
+    for (let frame = 0; frame < frames; frame++) machine.runFrame();
+    return frames;
+  };
+  const { frames, isLater } = machine.lookAhead(() => ({
+    frames: run(input.arrivesIn) + run(framesToNextInput(host, input.keys)),
+    isLater: isTrue(),
+  }));
+  if (isTrue() === isLater) return 0;
+  const wasTrue = (): boolean =>
     machine.lookAhead(() => {
-      change();
+      machine.restore(input.before);
       return isTrue();
     });
-  const isLater = isTrueAfter(() => {
-    for (let frame = 0; frame < frames; frame++) machine.runFrame();
-  });
-  if (isTrue() === isLater) return 0;
-  return isLater || isTrueAfter(() => machine.restore(beforeKeys)) ? frames : 0;
+  return isLater || wasTrue() ? frames : 0;
 }

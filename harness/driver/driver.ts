@@ -80,8 +80,8 @@ export interface ScreenWait {
   readonly printingFrames?: number;
   /** Whether what was accepted is only a stage in printing. `later` has the rows of each of those frames. */
   isUnsettled?(rows: { before?: Reading["rows"]; now: Reading["rows"]; later: Reading["rows"][] }): boolean;
-  /** What must not be seen in the `frames` after a reading is accepted. */
-  readonly reappearance?: { readonly frames: number; isIn(reading: Reading): boolean };
+  /** What must not be seen in the `frames` after a reading is accepted, or with `awaitsAnswer` before the last key is answered. */
+  readonly reappearance?: { readonly frames: number; readonly awaitsAnswer?: boolean; isIn(reading: Reading): boolean };
   /** Set if what is accepted may be left from before the last key, and must then outlast the program's answer to that. */
   readonly outlastsKey?: boolean;
   /** Set if `reappearance` is not to be waited out, unless it was on the screen before the last key. */
@@ -129,6 +129,13 @@ export interface StepListener {
   stuck?(stuck: TimedStuck): void;
 }
 
+/** The machine before some input, the switches that show it, and the frames for which it is still arriving. */
+export interface Unanswered {
+  readonly before: unknown;
+  readonly keys: readonly string[];
+  readonly arrivesIn: number;
+}
+
 /** What a driver knows that its machine does not. It is plain data, and never changed in place. */
 export interface DriverState {
   readonly program: ProgramState;
@@ -137,8 +144,8 @@ export interface DriverState {
   readonly lastScreen?: View;
   /** Whether the program has yet to see that the last press is over. After typing at an editor, it is not known to have. */
   readonly releaseUnseen?: boolean;
-  /** The machine before the last step, if that gave keys until they were read and nothing has happened since. */
-  readonly beforeKeys?: unknown;
+  /** Set if the last step gave input that the program may still be acting on, and nothing has happened since. */
+  readonly unanswered?: Unanswered;
   /** What was unusual in the last press, which may explain a check that fails before another key goes down. */
   readonly pressNote?: string;
   /** What has been typed at a console, which shows it. */
@@ -338,11 +345,14 @@ export abstract class Driver {
    * takes no time. Failing that, gives the screen at `limit`, or the later one that has the reappearance.
    */
   abstract awaitScreen(wait: ScreenWait, limit: number): ScreenOutcome;
-  /** Rule 5. Runs until the framed part of the picture is still, if it soon will be. */
-  abstract awaitStill(framing: Framing, pastPauses: boolean): void;
   /**
-   * Rule 4. Runs until the program has acted on the last keys, if it is still at that and `isTrue` will then differ. What
-   * the keys have made true already is left so.
+   * Rule 5. Runs until the framed part of the picture is still, if it soon will be. With `outlastsPause`, it also runs
+   * past a pause in a drawing, to a screen which that accepts.
+   */
+  abstract awaitStill(framing: Framing, outlastsPause?: (later: Reading) => boolean): void;
+  /**
+   * Rule 4. Runs until the program has acted on the last input, if it is still at that and `isTrue` will then differ. What
+   * the input has made true already is left so.
    */
   abstract awaitAnswer(isTrue: (read: Observation["read"]) => boolean): void;
   /** All that the serial port has sent, when that is first accepted, or else at `limit`. */

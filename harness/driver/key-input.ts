@@ -12,7 +12,7 @@ const MOST_FRAMES_TO_READ = 1000;
 /** How long a program may be busy with a key, and how long it is taken to be where its next read cannot be seen. */
 const FRAMES_TO_ANSWER = { most: 250, assumed: 25 };
 /** What is printed in one frame is in the picture of the next, or of the one after. */
-const PICTURE_LAG_FRAMES = 2;
+export const PICTURE_LAG_FRAMES = 2;
 
 /** What input needs of its driver. */
 export interface KeyHost extends QueueHost {

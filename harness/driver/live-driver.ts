@@ -42,7 +42,7 @@ import { isFault } from "./events.ts";
 import type { Passes, RowSummary, TimedStuck } from "./facts.ts";
 import { asFailure, Failure } from "./failure.ts";
 import { Future, nextEvent } from "./future.ts";
-import { framesToAnswer, type KeyHost, press, type } from "./key-input.ts";
+import { framesToAnswer, type KeyHost, PICTURE_LAG_FRAMES, press, type } from "./key-input.ts";
 import { noteOn, type PressTimes } from "./key-press.ts";
 import { awaitSound, type Listened, type SoundWait } from "./listening.ts";
 import { Locator } from "./locator.ts";
@@ -181,18 +181,18 @@ export class LiveDriver extends Driver {
   }
 
   pressUntilRead(keys: readonly string[], times: PressTimes): number | undefined {
-    const beforeKeys = this.own("keyReads").save();
+    const before = this.own("keyReads").save();
     const read = this.press(keys, times, echoOf(keys));
     if (read !== undefined) this.noteRead(read);
-    this.state = { ...this.state, beforeKeys };
+    this.noteUnanswered(before, keys);
     return read;
   }
 
   type(text: string): { unread: boolean } {
-    const beforeKeys = this.emulator.lacks ? undefined : this.own("keyReads").save();
+    const before = this.emulator.lacks ? undefined : this.own("keyReads").save();
     this.state = { ...this.state, releaseUnseen: this.state.releaseUnseen || undefined };
     const read = type(this.keyHost(text), text, (chord, times) => this.press(chord, times));
-    this.state = { ...this.state, beforeKeys };
+    this.noteUnanswered(before, this.state.lastKey?.keys);
     if (read !== undefined) this.noteRead(read);
     return { unread: read === undefined && this.model.keyReads !== undefined };
   }
@@ -207,7 +207,9 @@ export class LiveDriver extends Driver {
   }
 
   moveMouse(right: number, down: number): void {
-    abilityOf(this.model, "pointer").move(this.own("pointer"), right, down);
+    const [pointer, machine] = [abilityOf(this.model, "pointer"), this.own("pointer")];
+    const before = machine.save();
+    this.noteUnanswered(before, pointer.switches, pointer.move(machine, right, down));
   }
 
   changeMedium(change: MediumChange): void {
@@ -410,26 +412,30 @@ export class LiveDriver extends Driver {
   }
 
   awaitAnswer(isTrue: (read: Observation["read"]) => boolean): void {
-    if (this.ending || !this.state.beforeKeys) return;
+    const { unanswered, releaseUnseen } = this.state;
+    if (this.ending || !unanswered) return;
+    const sawRelease = releaseUnseen === false && unanswered.arrivesIn === 0;
     const isTrueNow = (): boolean => {
       const answer = isTrue((probe) => this.read(probe));
       this.present.variableArea = undefined;
       return answer;
     };
     this.present.variableArea = undefined;
-    this.passTo(this.frame + framesToSettle(this.keyHost(), this.state, isTrueNow));
+    this.passTo(this.frame + framesToSettle(this.keyHost(), unanswered, sawRelease, isTrueNow));
   }
 
-  awaitStill(framing: Framing, pastPauses: boolean): void {
+  awaitStill(framing: Framing, outlastsPause?: (later: Reading) => boolean): void {
     if (this.atChosenMoment || this.emulator.lacks) return;
     const [{ model }, machine] = [this, this.own("snapshots")];
     const unread = (most: number): { frames: number; view: DisplayView } =>
-      machine.lookAhead(() => ({
-        frames: runUntilRead(model, machine, most),
-        view: DisplayView.of(model, machine, this.frame, {}),
-      }));
+      machine.lookAhead(() => {
+        const frames = runUntilRead(model, machine, most) + PICTURE_LAG_FRAMES;
+        for (let frame = 0; frame < PICTURE_LAG_FRAMES; frame++) machine.runFrame();
+        return { frames, view: DisplayView.of(model, machine, this.frame, {}) };
+      });
+    const allows = (later: DisplayView): boolean => outlastsPause!(this.reading(later));
     const host = { view: () => this.view(), future: () => this.future!, wait: (frames: number) => this.wait(frames) };
-    awaitStill({ ...host, screen: model.screen, unread }, framing, pastPauses && !this.ending);
+    awaitStill({ ...host, screen: model.screen, unread }, framing, outlastsPause && !this.ending ? allows : undefined);
     const isBlank = (rows: readonly string[]): boolean => rows.join("").trim() === "";
     if (this.frame === 0 && this.firstScreen && !isBlank(this.firstScreen.rows()) && isBlank(this.reading().rows))
       throw new Failure("error", "the program has not run yet, so the picture would be the system's", {
@@ -498,6 +504,10 @@ export class LiveDriver extends Driver {
     const summary = work(() => this.restore(snapshot!));
     this.observations = observations;
     return summary;
+  }
+
+  private noteUnanswered(before: unknown, keys: readonly string[] | undefined, arrivesIn = 0): void {
+    if (keys) this.state = { ...this.state, unanswered: { before, keys, arrivesIn } };
   }
 
   private consoleText(): ConsoleText | undefined {
@@ -571,7 +581,7 @@ export class LiveDriver extends Driver {
   /** Forgets what held only for this moment. */
   private moveOn(): void {
     this.present = {};
-    if (this.state.beforeKeys) this.state = { ...this.state, beforeKeys: undefined };
+    if (this.state.unanswered) this.state = { ...this.state, unanswered: undefined };
   }
 
   private afterFrame(event: GuestEvent | undefined): void {

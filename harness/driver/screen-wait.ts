@@ -37,16 +37,19 @@ const frameOf = (
 ): number | undefined => future()?.frameThat((view) => isIn(driver.reading(view)), frames);
 
 export function awaitScreen(host: ScreenHost, wait: ScreenWait, limit: number): ScreenOutcome {
-  const { accepts, printingFrames = 0, isUnsettled, reappearance, outlastsKey, refusesNew } = wait;
+  const { accepts, printingFrames = 0, isUnsettled, outlastsKey, refusesNew } = wait;
   const { driver, lastKey } = host;
   const atKey = lastKey && host.future() ? driver.reading(lastKey.view) : undefined;
+  const wasAccepted = atKey && !lastKey!.isWaitedOut && accepts(atKey);
+  // A screen that would have done before the key is no sign that the program has acted on that.
+  const least = wasAccepted && wait.reappearance?.awaitsAnswer ? host.framesToAnswer(lastKey!.keys) : 0;
+  const reappearance = wait.reappearance && { ...wait.reappearance, frames: Math.max(wait.reappearance.frames, least) };
   if (refusesNew && atKey && !reappearance!.isIn(atKey)) {
     const frame = reappearance!.isIn(driver.reading()) ? driver.frame : frameOf(host, reappearance!);
     driver.passTo(frame ?? 0);
     if (frame !== undefined) return { ...driver.reading(), isNew: true };
   }
-  const mayBeStale = outlastsKey && atKey && !lastKey!.isWaitedOut && accepts(atKey);
-  const answer = mayBeStale ? screenAfterAnswer(host, lastKey!.keys, limit) : undefined;
+  const answer = outlastsKey && wasAccepted ? screenAfterAnswer(host, lastKey!.keys, limit) : undefined;
   const wasStale = answer !== undefined && !accepts(driver.reading(answer));
   if (wasStale) driver.passTo(answer.frame);
   for (;;) {

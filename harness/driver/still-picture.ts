@@ -39,34 +39,41 @@ function isBeingDrawn(pictures: readonly Rgba[]): boolean {
   return redrawn < changed * MOST_SHARE_REDRAWN;
 }
 
-/** Whether `later` only adds to `earlier`, whose commonest colour is its background. */
+/** A 1 for each pixel that differs from the one to its left or above it. */
+function edgesOf(picture: Rgba): Uint8Array {
+  const pixels = pixelsOf(picture);
+  return Uint8Array.from(pixels, (pixel, at) =>
+    Number(pixel !== (pixels[at - 1] ?? pixel) || pixel !== (pixels[at - picture.width] ?? pixel)),
+  );
+}
+
+/** Whether `later` adds to `earlier`, and takes little away: a cursor may move, and a line may cross another. */
 function addsTo(earlier: Rgba, later: Rgba): boolean {
   if (!sameSize(earlier, later)) return false;
-  const [before, after] = [pixelsOf(earlier), pixelsOf(later)];
-  const counts = new Map<number, number>();
-  for (const colour of before) counts.set(colour, (counts.get(colour) ?? 0) + 1);
-  const [background, area] = [...counts].reduce((most, each) => (each[1] > most[1] ? each : most));
-  let [changed, redrawn] = [0, 0];
+  const [before, after] = [edgesOf(earlier), edgesOf(later)];
+  let [kept, lost, gained] = [0, 0, 0];
   for (let at = 0; at < before.length; at++) {
-    if (after[at] === before[at]) continue;
-    if (after[at] === background) return false;
-    changed++;
-    if (before[at] !== background) redrawn++;
+    kept += before[at]! & after[at]!;
+    lost += before[at]! & ~after[at]!;
+    gained += after[at]! & ~before[at]!;
   }
-  return redrawn < changed * MOST_SHARE_REDRAWN && changed < area / 2;
+  return gained > 0 && lost <= MOST_SHARE_REDRAWN * Math.min(kept, gained);
 }
+
+/** Whether a later picture may stand for an earlier one, if that was only a pause in a drawing. */
+type PastPauses = (later: DisplayView) => boolean;
 
 export interface PictureHost {
   readonly screen: Screen;
   view(): DisplayView;
   future(): Future;
   wait(frames: number): void;
-  /** For how many of the next `most` frames the program runs and reads no input, and the screen after those. */
+  /** For how many of the next `most` frames the program runs and reads no input, and the screen once it shows what those drew. */
   unread(most: number): { readonly frames: number; readonly view: DisplayView };
 }
 
 /** The frames until a picture that is still has been added to, and is still again, if that comes after only a pause. */
-function framesUntilGrown(host: PictureHost, framing: Framing): number | undefined {
+function framesUntilGrown(host: PictureHost, framing: Framing, allows: PastPauses): number | undefined {
   const { screen } = host;
   const now = host.view();
   const isAsNow = (view: DisplayView): boolean => haveSameShot(view.withoutFlash(), now.withoutFlash(), framing);
@@ -77,18 +84,19 @@ function framesUntilGrown(host: PictureHost, framing: Framing): number | undefin
     while (pause < unread.frames && isAsNow(viewAfter(pause))) pause++;
     const more = framesUntilStill((frames) => viewAfter(pause + frames), framing, screen);
     if (more === undefined) return undefined;
-    return addsTo(now.shot(framing), viewAfter(pause + more).shot(framing)) ? pause + more : undefined;
+    const later = viewAfter(pause + more);
+    return addsTo(now.shot(framing), later.shot(framing)) && allows(later) ? pause + more : undefined;
   });
 }
 
 /** Rule 5. With `pastPauses`, a picture that the program goes on adding to is not yet still. */
-export function awaitStill(host: PictureHost, framing: Framing, pastPauses: boolean): void {
+export function awaitStill(host: PictureHost, framing: Framing, pastPauses?: PastPauses): void {
   const { screen } = host;
   let frames = host.future().screens(host.view(), (viewAfter) => framesUntilStill(viewAfter, framing, screen));
   for (let left = mostFramesToSettle(screen); frames !== undefined && frames <= left; ) {
     host.wait(frames);
     left -= frames;
-    frames = pastPauses ? framesUntilGrown(host, framing) : undefined;
+    frames = pastPauses && framesUntilGrown(host, framing, pastPauses);
   }
 }
 

@@ -354,7 +354,15 @@ export class RecordedDriver extends Driver {
   awaitScreen({ accepts, reappearance, refusesNew }: ScreenWait, limit: number): ScreenOutcome {
     const { unsettled, isNew, verdict, ownText = {} } = this.step;
     const frame = this.step.view?.frame ?? limit;
-    this.passTo(Math.min(frame, limit + (reappearance?.frames ?? 0)));
+    this.passTo(
+      Math.min(
+        frame,
+        limit +
+          (reappearance
+            ? Math.max(reappearance.frames, reappearance.awaitsAnswer ? mostFramesToAnswer(this.model) : 0)
+            : 0),
+      ),
+    );
     const view = this.view();
     // An earlier release did not keep which text it had found to be the system's.
     const wasRefused = !this.appliesRules && verdict === "unmet" && !reappearance && this.ending !== undefined;

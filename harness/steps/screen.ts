@@ -47,7 +47,8 @@ export const screen = defineStep({
     return { shows, hides, row, within: planner.withinFromZero(within), for: gone };
   },
   traits: () => ({ checks: true, awaitsProgram: true, remote: ["picture"] }),
-  run(context, { shows, hides, row, within, for: frames = DEFAULT_GONE_FOR }) {
+  run(context, { shows, hides, row, within, for: lasting }) {
+    const frames = lasting ?? DEFAULT_GONE_FOR;
     const { driver, entry, learnt } = context;
     const { shownWords = [] } = learnt;
     const limit = entry.from + within;
@@ -75,7 +76,7 @@ export const screen = defineStep({
           shows === undefined
             ? isHalfDrawn(rows.now, rows.later[0])
             : isBeingPrinted(shows, row, rows, characterFrames),
-        reappearance: hides === undefined ? undefined : { frames, isIn: mayHave },
+        reappearance: hides === undefined ? undefined : { frames, awaitsAnswer: lasting === undefined, isIn: mayHave },
         outlastsKey: shows !== undefined,
         refusesNew:
           shows === undefined &&

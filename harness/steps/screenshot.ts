@@ -3,9 +3,10 @@ import { sha256 } from "../base/files.ts";
 import type { Framing } from "../base/framing.ts";
 import { describeDifference, pixelHash, type Rgba } from "../base/pictures.ts";
 import { fileName, keys, oneOrMore, shorthand, text } from "../base/schema.ts";
-import type { Reference } from "../driver/driver.ts";
+import type { Reading, Reference } from "../driver/driver.ts";
 import { asFailure, Failure } from "../driver/failure.ts";
 import { RasterView } from "../driver/view.ts";
+import { isShown } from "../driver/words.ts";
 import type { RunContext } from "../judge/context.ts";
 import { defineStep } from "../judge/define-step.ts";
 import { judgePixels } from "./screenshot/pixels.ts";
@@ -65,7 +66,9 @@ export const screenshot = defineStep({
     // A next step that watches the program may be after the very thing that a pause leads to.
     const next = context.nextStep?.traits;
     const pastPauses = !next || next.givesInput === true || next.expects !== undefined;
-    if (!context.learnt.afterWait) asFailure(() => driver.awaitStill(options, pastPauses));
+    const words = context.learnt.shownWords?.at(-1);
+    const keepsWords = ({ rows }: Reading): boolean => words === undefined || isShown(rows, words);
+    if (!context.learnt.afterWait) asFailure(() => driver.awaitStill(options, pastPauses ? keepsWords : undefined));
     const view = driver.view(name);
     const actual = asFailure(() => view.shot(options));
     context.pictures.set(name, actual);

@@ -16,7 +16,7 @@ import { READINGS } from "./readings.ts";
 import { findStuck } from "./stuck.ts";
 import { Command, type Loaded } from "./system/command.ts";
 import { isOverwritten } from "./system/exec.ts";
-import { keepConsolesOpen, queuedPresses, windowTakesKeys } from "./system/intuition.ts";
+import { queuedPresses, windowTakesClicks, windowTakesKeys } from "./system/intuition.ts";
 import { Launcher } from "./system/launcher.ts";
 import { Services, type ServicesState } from "./system/services.ts";
 import { isTidyingUp } from "./system/shell.ts";
@@ -40,6 +40,9 @@ const LEFT_BUTTON = ["MOUSE_LEFT", "JOY0_FIRE"];
 
 const OVERWRITTEN_ADVICE =
   "The disk has overwritten the system, of which AROS keeps much in chip RAM. With `fast=2M` it lies elsewhere.";
+
+const UNAIMED_ADVICE =
+  "The pointer was not over the window, so that was sent no click. If it needs one, move there first with `mouse`.";
 
 const ADVICE_OF_68020 = "That instruction needs a 68020, and this Amiga has a 68000. Use the machine `amiga-1200`.";
 
@@ -78,10 +81,11 @@ export class Amiga extends Command implements Machine<AmigaSnapshot> {
 
   hints(): string[] {
     if (this.system.needs68020) return [ADVICE_OF_68020];
-    if (this.services) return [...this.services.audit.hints(), ...this.services.streams.hints()];
+    const click = this.board.devices.ports.hidesClick && windowTakesClicks(this.memory) ? [UNAIMED_ADVICE] : [];
+    if (this.services) return [...click, ...this.services.audit.hints(), ...this.services.streams.hints()];
     const { crashed, boot } = this.system;
     const mayBeCured = crashed && !boot.shell && this.board.fittings.fast === 0;
-    return mayBeCured && isOverwritten(this.memory) ? [OVERWRITTEN_ADVICE] : [];
+    return mayBeCured && isOverwritten(this.memory) ? [OVERWRITTEN_ADVICE] : click;
   }
 
   get system(): WatchState {
@@ -136,8 +140,10 @@ export class Amiga extends Command implements Machine<AmigaSnapshot> {
 
   holdKeys(keys: Iterable<string>): void {
     const names = [...keys];
-    if (names.some((name) => LEFT_BUTTON.includes(name))) keepConsolesOpen(this.board.memory);
-    this.board.devices.ports.hold(names);
+    const { ports } = this.board.devices;
+    const isLeft = (name: string): boolean => LEFT_BUTTON.includes(name);
+    if (names.some(isLeft) && !ports.closed.some(isLeft)) ports.hidesClick = this.keyRequests.isUnaimed();
+    ports.hold(names);
     this.board.devices.keyboard.hold(qualifiersFirst(names).flatMap((name) => RAW_CODES.get(name) ?? []));
   }
 
@@ -150,8 +156,8 @@ export class Amiga extends Command implements Machine<AmigaSnapshot> {
     }
   }
 
-  moveMouse(right: number, down: number): void {
-    this.board.devices.ports.moveMouse(right, down);
+  moveMouse(right: number, down: number): number {
+    return this.board.devices.ports.moveMouse(right, down);
   }
 
   liveBoard(): Board {

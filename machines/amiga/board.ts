@@ -13,7 +13,7 @@ import { markAddress } from "../m68000/watching-core.ts";
 import { ChipBus } from "./agnus/dma.ts";
 import { AUTOCONFIG_PAGE } from "./autoconfig.ts";
 import { type Host, translationBus } from "./bus.ts";
-import { TICKS_PER_E } from "./cia.ts";
+import { Register, TICKS_PER_E } from "./cia.ts";
 import { CPU_BUSES } from "./core.ts";
 import { readCustom, resetCustom, writeCustom } from "./custom.ts";
 import { Traces } from "./denise/trace.ts";
@@ -23,6 +23,7 @@ import type { Disk } from "./floppy/disk.ts";
 import { SHARED_BYTES, TRANSLATION_TABLES, WATCH_AREA, WATCH_TABLE } from "./layout.ts";
 import { isCia, Memory, NOT_CIA_A, NOT_CIA_B } from "./memory.ts";
 import { Interrupt } from "./paula/interrupts.ts";
+import { CIA_FIRE_0 } from "./ports.ts";
 import { DMACON, INTENA, REGISTERS_END } from "./registers.ts";
 import { Event } from "./scheduler.ts";
 
@@ -288,7 +289,9 @@ export class Board {
       this.onDeviceRead?.(address);
       const register = (address >> 8) & 15;
       const high = address & NOT_CIA_B ? 0xff : devices.ciaB.read(register);
-      return (high << 8) | (address & NOT_CIA_A ? 0xff : devices.ciaA.read(register));
+      const low = address & NOT_CIA_A ? 0xff : devices.ciaA.read(register);
+      const isHidden = devices.ports.hidesClick && register === Register.pra && this.memory.isRom(this.cpu.get("pc"));
+      return (high << 8) | low | (isHidden ? CIA_FIRE_0 : 0);
     }
     this.catchUp();
     this.onDeviceRead?.(address);

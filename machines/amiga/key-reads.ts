@@ -1,7 +1,7 @@
 /** Tells when the CPU reads a register in which a key, a button or a joystick shows. */
 
 import { SYSTEM_SITE } from "../key-reads.ts";
-import { callersOf } from "../m68000/callers.ts";
+import { callersOf, STACK_BYTES } from "../m68000/callers.ts";
 import type { Board } from "./board.ts";
 import { Icr, Register } from "./cia.ts";
 import { RAW_CODES } from "./keys.ts";
@@ -31,6 +31,8 @@ function closedIn(port: number, { switches }: Pick<Watcher, "switches">, closed:
 
 export class KeyReads {
   private readonly watchers = new Set<Watcher>();
+  /** A tight loop reads thousands of times in a frame, and its callers take long to find. */
+  private last: { readonly pc: number; readonly stack: Uint8Array; readonly site: string } | undefined;
 
   constructor(private readonly board: Board) {}
 
@@ -68,10 +70,20 @@ export class KeyReads {
     const isSystem = memory.isRom(pc);
     if (!(isSystem ? this.isTakenBySystem(watcher, address) : this.showsKey(watcher, address, pc))) return;
     const wasIdle = keyboard.idle;
-    const places = isSystem ? [] : [pc, ...callersOf(memory, pc, cpu.get("sp"))];
-    watcher.listener(isSystem ? SYSTEM_SITE : places.map((place) => `$${place.toString(16)}`).join(" from "));
+    watcher.listener(isSystem ? SYSTEM_SITE : this.siteAt(pc));
     // A key that the listener has moved must show in this very read, as a switch does.
     if (wasIdle && this.ciaRegister(address) === Register.sdr) keyboard.finishSending();
+  }
+
+  private siteAt(pc: number): string {
+    const { cpu, memory } = this.board;
+    const sp = cpu.get("sp");
+    const stack = memory.read(sp, STACK_BYTES);
+    if (this.last?.pc !== pc || Buffer.compare(this.last.stack, stack) !== 0) {
+      const site = [pc, ...callersOf(memory, pc, sp)].map((place) => `$${place.toString(16)}`).join(" from ");
+      this.last = { pc, stack, site };
+    }
+    return this.last.site;
   }
 
   private isTakenBySystem(watcher: Watcher, address: number): boolean {

@@ -10,6 +10,7 @@ import {
   activePort,
   awaitsMessage,
   consoleIsActive,
+  pointsAtNothing,
   pointsAway,
   windowIsPlain,
   windowTakesKeys,
@@ -42,6 +43,14 @@ export class KeyRequests {
     return windowTakesKeys(memory) || !exec || inputsOpen === undefined || otherInputsOpen(memory, exec) <= inputsOpen;
   }
 
+  /**
+   * Whether a click can only be for a program that looks at the button. Intuition would take it for the console under the
+   * pointer, and close that or give it the keys.
+   */
+  isUnaimed(): boolean {
+    return pointsAtNothing(this.pins.board.memory) && this.areOnlyWay([]);
+  }
+
   areEchoed(): boolean {
     return consoleIsActive(this.pins.board.memory) && !this.pins.watch.state.consoles.isRaw;
   }
@@ -58,6 +67,7 @@ export class KeyRequests {
   mustBeAskedFor(keys: readonly string[]): boolean {
     const { memory } = this.pins.board;
     if (!this.pins.watch.state.boot.shell || !this.areOnlyWay(keys)) return false;
+    if (keys.includes("MOUSE_LEFT") && this.isUnaimed()) return true;
     const isPlain = consoleIsActive(memory) || windowIsPlain(memory);
     return isPlain && (keys.every(isText) ? !this.awaitsConsole() && !windowTakesKeys(memory) : !pointsAway(memory));
   }

@@ -88,7 +88,10 @@ const amigaWith = (name: string, fittings: Fittings): Model => ({
   readings: { names: Object.keys(READINGS), read: (machine: Amiga | PoweredOn, name) => machine.reading(name) },
   // Blitz's banks lie in ordinary RAM.
   banks: { regions: [] },
-  pointer: { move: (machine: Amiga | PoweredOn, right, down) => machine.moveMouse(right, down) },
+  pointer: {
+    switches: ["JOY0_UP", "JOY0_DOWN"],
+    move: (machine: Amiga | PoweredOn, right, down) => machine.moveMouse(right, down) + HOLD_FRAMES,
+  },
   keyReads: {
     watch: (machine: Amiga | PoweredOn, keys, listener) => machine.watchKeyReads(keys, listener),
     queue: {

@@ -13,7 +13,7 @@ export const SWITCHES: readonly string[] = [
   MIDDLE_BUTTON,
 ];
 
-const CIA_FIRE_0 = 0x40;
+export const CIA_FIRE_0 = 0x40;
 const Potgo = { start: 0x0001, datlx: 0x0100, datly: 0x0400, data: 0x5500 } as const;
 /** A program tells direction from the change in an 8-bit counter, so one frame's movement must stay below 128. */
 const MOST_COUNTS_PER_FRAME = 100;
@@ -47,6 +47,8 @@ export class GamePorts {
   closedAtFrameStart: readonly string[] = [];
   /** The first buttons, as the lines of CIA-A's port A that they pull low. */
   fire = 0;
+  /** Whether the last click was kept from the ROM. */
+  hidesClick = false;
   /** The pot pins, as POTGOR has them, that have not been high since START. */
   charging = 0;
   private potgo = 0;
@@ -74,9 +76,11 @@ export class GamePorts {
     }
   }
 
-  moveMouse(right: number, down: number): void {
+  /** Gives the frames in which the counters will have moved. */
+  moveMouse(right: number, down: number): number {
     this.movementLeft[0]! += right;
     this.movementLeft[1]! += down;
+    return Math.ceil(Math.max(...this.movementLeft.map(Math.abs)) / MOST_COUNTS_PER_FRAME);
   }
 
   nextFrame(): void {

@@ -104,8 +104,8 @@ export class PoweredOn implements Machine<AmigaSnapshot> {
   type(text: string): Iterable<readonly string[]> {
     return this.touched().type(text);
   }
-  moveMouse(right: number, down: number): void {
-    this.touched().moveMouse(right, down);
+  moveMouse(right: number, down: number): number {
+    return this.touched().moveMouse(right, down);
   }
   watchKeyReads(keys: readonly string[], listener: (site: string) => void): () => void {
     return this.touched().watchKeyReads(keys, listener);

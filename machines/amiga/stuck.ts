@@ -1,10 +1,11 @@
 /**
- * Proves that a program will never do anything again. Its loop must come back to the same registers without touching
- * memory, since a poke, DMA or the system can change what a loop reads. And nothing else of the program's may be able to
+ * Proves that a program will never do anything again. Its loop must come back to the same registers without writing
+ * memory, or reading any but the program's own, since the system can change the rest. And nothing else of the program's may be able to
  * run: an interrupt, a task, or a Copper list that moves on by itself.
  */
 
-import { usesOnlyRegisters } from "../m68000/register-only.ts";
+import { readRegister } from "../m68000/debug-cpu.ts";
+import { onlyRead, usesOnlyRegisters } from "../m68000/idle-instructions.ts";
 import { CELLS } from "../m68000/state.ts";
 import type { Machine, Stuck } from "../machine.ts";
 import type { Board } from "./board.ts";
@@ -26,7 +27,7 @@ const KEYS_OF_TRIAL = ["RSHIFT", "FIRE"];
 const VECTOR_STUB_INSTRUCTIONS = 16;
 const JMP_LONG = 0x4ef9;
 
-type Amiga = Pick<Machine, "lookAhead" | "holdKeys"> & { readonly board: Board };
+type Amiga = Pick<Machine, "lookAhead" | "holdKeys"> & { readonly board: Board; hunkAt(address: number): number };
 
 interface Loop {
   readonly addresses: readonly number[];
@@ -47,8 +48,16 @@ function isSystemCode({ memory }: Board, { launcher }: Boot, address: number): b
   return isInside(address) || (memory.word(address) === JMP_LONG && isInside(memory.long(address + 2)));
 }
 
+function doesNothing(amiga: Amiga, address: number): boolean {
+  const { cpu, memory } = amiga.board;
+  if (usesOnlyRegisters(memory.word(address))) return true;
+  const read = onlyRead(memory, address, (number) => readRegister(cpu, `a${number}`));
+  return read !== undefined && amiga.hunkAt(read) >= 0;
+}
+
 /** Runs the machine until the program has shown whether it is in an idle loop. */
-function findLoop(board: Board, boot: Boot): Loop | undefined {
+function findLoop(amiga: Amiga, boot: Boot): Loop | undefined {
+  const { board } = amiga;
   const { cpu, memory } = board;
   const isSupervisor = cpu.cell("s") && !isSystemCode(board, boot, cpu.get("pc"));
   let path: { address: number; registers: string }[] = [];
@@ -70,7 +79,7 @@ function findLoop(board: Board, boot: Boot): Loop | undefined {
         path.slice(start).map((step) => step.address),
       );
     path.push({ address, registers });
-    isOver = start >= 0 || path.length > MOST_INSTRUCTIONS || !usesOnlyRegisters(memory.word(address));
+    isOver = start >= 0 || path.length > MOST_INSTRUCTIONS || !doesNothing(amiga, address);
     if (isOver) cpu.setCell("followed", 0);
   };
   for (let frame = 0; frame < FRAMES_TO_RESUME && !isOver; frame++) board.runFrame();
@@ -122,14 +131,14 @@ export function findStuck(amiga: Amiga, boot: Boot): Stuck | undefined {
   const mask = cpu.cell("mask");
   const isAlive = isStopped
     ? memory.isRom(pc) || board.devices.interrupts.enabledAbove(mask).length > 0
-    : !isSystemCode(board, boot, pc) && !usesOnlyRegisters(memory.word(pc));
+    : !isSystemCode(board, boot, pc) && !doesNothing(amiga, pc);
   if (isAlive) return undefined;
 
   // The proof's own reads and crashes are no news.
   const { onDeviceRead, crashWatch } = board;
   Object.assign(board, { onDeviceRead: undefined, crashWatch: undefined });
   const loop = amiga.lookAhead(() => {
-    const found = isStopped ? loopAt(board, [pc - STOP_BYTES]) : findLoop(board, boot);
+    const found = isStopped ? loopAt(board, [pc - STOP_BYTES]) : findLoop(amiga, boot);
     return found && !canRunOwnCode(board, found, boot) && staysIdle(amiga, found, boot) ? found : undefined;
   });
   Object.assign(board, { onDeviceRead, crashWatch });

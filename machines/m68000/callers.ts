@@ -6,7 +6,7 @@ export interface Words {
   word(address: number): number;
 }
 
-const STACK_BYTES = 128;
+export const STACK_BYTES = 128;
 const LONGEST_ROUTINE_BYTES = 2048;
 const Opcode = {
   bsr: 0x6100,

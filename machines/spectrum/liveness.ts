@@ -83,11 +83,14 @@ export function stuck(board: Board, startedAtEditor: boolean): Stuck | undefined
     (hasStackInRom(board) && board.lookAhead(() => hasLostItsStack(board)));
   const isClearingRam = pc >= RAM_CHECK.first && pc <= RAM_CHECK.last && !z80.get("iff1");
   if ((!startedAtEditor && isAtEditor(board)) || isClearingRam || isLost()) return { cause: "rom", address: pc };
-  z80.clock = 0;
   const address = endlessLoop({
     z80,
     memory,
-    step: () => z80.step(),
+    run(tstates) {
+      z80.clock = 0;
+      z80.runUntil(tstates);
+    },
+    lookAhead: (explore) => board.lookAhead(explore),
     hasOwnInterrupt: () => z80.get("iff1") !== 0 && z80.get("im") === 2,
     romVariables: [...KEY_VARIABLES, ...addressesFrom(InterruptVariable.FRAMES, 3)],
     romCanInterrupt: () => z80.get("iff1") !== 0,

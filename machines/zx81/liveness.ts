@@ -41,7 +41,13 @@ export function stuck(system: System, stopDisplay: () => void): Stuck | undefine
   const address = endlessLoop({
     z80,
     memory,
-    step: () => board.runUntil(z80.clock + 1),
+    run: (tstates) => board.runUntil(z80.clock + tstates),
+    lookAhead(explore) {
+      const before = system.save();
+      const result = explore();
+      system.restore(before);
+      return result;
+    },
     hasOwnInterrupt: () => z80.get("iff1") !== 0,
     romVariables: DISPLAY_VARIABLES,
     romCanInterrupt: () => true,

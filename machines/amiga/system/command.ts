@@ -79,14 +79,20 @@ export class Command implements Guest {
     return start && start + symbol.offset;
   }
 
+  /** The number of the program's hunk that has this address or ends there, or -1. */
+  hunkAt(address: number): number {
+    const { hunks = [] } = this.executable ?? {};
+    const starts = this.loaded?.hunks ?? [];
+    return starts.findIndex((start, at) => address >= start && address <= start + (hunks[at]?.size ?? 0));
+  }
+
   /** By the nearest symbol before it, if it is in the program. */
   nameOf(address: number): string {
     const hex = (number: number): string => `$${number.toString(16).toUpperCase()}`;
-    const { hunks = [], symbols = [] } = this.executable ?? {};
-    const starts = this.loaded?.hunks ?? [];
-    const hunk = starts.findIndex((start, at) => address >= start && address <= start + (hunks[at]?.size ?? 0));
+    const { symbols = [] } = this.executable ?? {};
+    const hunk = this.hunkAt(address);
     if (hunk < 0) return hex(address);
-    const offset = address - starts[hunk]!;
+    const offset = address - this.loaded!.hunks[hunk]!;
     const before = [...symbols].filter(([, symbol]) => symbol.hunk === hunk && symbol.offset <= offset);
     const [name, symbol] = before.sort(([, a], [, b]) => b.offset - a.offset)[0] ?? [`hunk ${hunk}`, { offset: 0 }];
     return offset === symbol.offset ? name : `${name}+${hex(offset - symbol.offset)}`;

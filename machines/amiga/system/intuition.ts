@@ -4,7 +4,6 @@ import { execBase, findLibrary, type GuestMemory, MsgPort, nodesOf, Task, TS_WAI
 
 const IntuitionBase = { activeWindow: 52 } as const;
 const Gadget = { type: 16 } as const;
-const [GTYP_SYSTYPEMASK, GTYP_CLOSE] = [0x00f0, 0x0080];
 const GTYP_SYSGADGET = 0x8000;
 const LONGEST_CHAIN = 32;
 const Window = {
@@ -44,11 +43,14 @@ export function activeWindow(memory: GuestMemory): number {
   return intuition ? memory.long(intuition + IntuitionBase.activeWindow) : 0;
 }
 
-/** Whether the active window has asked to be sent keys. */
-export function windowTakesKeys(memory: GuestMemory): boolean {
+function asksFor(memory: GuestMemory, classes: number): boolean {
   const window = activeWindow(memory);
-  return window !== 0 && (memory.long(window + Window.idcmpFlags) & (Idcmp.rawKey | Idcmp.vanillaKey)) !== 0;
+  return window !== 0 && (memory.long(window + Window.idcmpFlags) & classes) !== 0;
 }
+
+/** Whether the active window has asked to be sent them. */
+export const windowTakesKeys = (memory: GuestMemory): boolean => asksFor(memory, Idcmp.rawKey | Idcmp.vanillaKey);
+export const windowTakesClicks = (memory: GuestMemory): boolean => asksFor(memory, Idcmp.mouseButtons | Idcmp.gadgetUp);
 
 /** Where the active window is sent its messages, or 0. */
 export function activePort(memory: GuestMemory): number {
@@ -82,19 +84,14 @@ export function pointsAway(memory: GuestMemory): boolean {
   return !isInside && hasMoved([x, y]);
 }
 
-/**
- * The pointer starts on a console's close gadget, and a click that is meant for the program must not close that. The gadget
- * looks and moves as before.
- */
-export function keepConsolesOpen(memory: GuestMemory): void {
+/** Whether the pointer is still at the corner where it starts, and no window with a port is there. */
+export function pointsAtNothing(memory: GuestMemory): boolean {
   const active = activeWindow(memory);
-  if (!active || hasMoved(pointerOf(memory, active))) return;
+  if (!active || hasMoved(pointerOf(memory, active))) return false;
+  const isAtCorner = (window: number): boolean =>
+    !hasMoved([memory.word(window + Window.leftEdge), memory.word(window + Window.topEdge)]);
   const windows = chainAt(memory, memory.long(active + Window.screen) + Screen.firstWindow);
-  for (const window of windows.filter((each) => !memory.long(each + Window.userPort)))
-    for (const gadget of gadgetsOf(memory, window)) {
-      const type = memory.word(gadget + Gadget.type);
-      if ((type & GTYP_SYSTYPEMASK) === GTYP_CLOSE) memory.write(gadget + Gadget.type + 1, [type & 0x0f]);
-    }
+  return !windows.some((window) => memory.long(window + Window.userPort) && isAtCorner(window));
 }
 
 function pointerOf(memory: GuestMemory, window: number): [x: number, y: number] {
