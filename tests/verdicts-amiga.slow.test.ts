@@ -91,8 +91,26 @@ describe("rule 1", () => {
       );
     expect(outcomeOf(waits("$8020"), `wait: 5, ${ALWAYS}`)).toContain("was stuck");
     expect(outcomeOf(waits("$c020"), `wait: 5, ${ALWAYS}`)).toBe("passed");
-    const pollsExec = assembly(" move.l 4.w,a6", "l cmp.l #-2,280(a6)", " bne.s l", " rts");
-    expect(outcomeOf(pollsExec, `wait: 5, ${ALWAYS}`)).toBe("passed");
+  });
+
+  test("a program that waits for a table's next row is alive", () => {
+    const doubles = assembly(
+      "n move.b #1,done",
+      "l tst.b ready",
+      " beq.s l",
+      " move.b x,y",
+      " clr.b ready",
+      " bra.s n",
+      "y dc.b 0",
+      "done dc.b 0",
+      "x dc.b 0",
+      "ready dc.b 0",
+    );
+    const table = `oracle: o.ts
+observer: { at: { symbol: y }, complete: { 1: 1 }, fields: { y: { offset: 0, type: u8 } } }
+table: { input: { at: { symbol: x }, ready: { 1: 1 }, fields: { x: { offset: 0, type: u8 } } }, expect: same, rows: [{ x: 3 }] }`;
+    const files = { "o.ts": "export const same = ({ x }) => ({ y: x });" };
+    expect(outcomeOf(doubles, "survives: 20, table: here, survives: 20", table, files)).toBe("passed");
   });
 });
 
@@ -365,6 +383,11 @@ describe("rule 4", () => {
     expect(outcomeOf(disk("a$"), steps)).toBe("passed");
     expect(outcomeOf(inOwnConsole(" bsr read"), steps)).toMatch(/Rule 4.*the system's/);
     expect(outcomeOf(inOwnConsole(" bsr read", " bsr write"), steps)).toBe("passed");
+  });
+
+  test("a program is back at its input when it waits for the mouse, though the last input was a key", () => {
+    const door = inWindow('Print "NAME"', "p$=Edit$(9)", "VWait 75", 'NPrint " WELCOME"', "MouseWait");
+    expect(outcomeOf(door, 'screen: NAME, type: "a\\n", screen: { hides: WELCOME }')).toContain('showed "WELCOME"');
   });
 
   test("memory is read once the program has seen the mouse move", () => {

@@ -647,6 +647,11 @@ test("a screenshot waits half a minute for a drawing, and for one that begins by
   expect(frames("PAPER 5: CLS", "FOR x=0 TO 255: PLOT x,80: PAUSE 1: NEXT x")).toBeGreaterThan(250);
 });
 
+test("a screenshot waits for a picture of solid cells that take long to work out", () => {
+  const cells = basicFor(SPECTRUM, ['FOR x=0 TO 7: PRINT AT 2,x; PAPER 1;" ": BEEP .4,0: NEXT x', "PAUSE 0"]);
+  expect(caseOf(cells, "screenshot: s").test({ update: true }).runs[0].frames).toBeGreaterThan(140);
+});
+
 test("a picture with FLASH is the same whenever it was drawn", () => {
   const game = basicFor(SPECTRUM, ["PAUSE 1", 'PRINT FLASH 1;"OVER"', "GO TO 30"]);
   const variants = [9, 17, 25].map((frames) => `v${frames}: { edit: { from: PAUSE 1, to: PAUSE ${frames} } }`);

@@ -160,6 +160,8 @@ export interface DriverState {
  */
 export abstract class Driver {
   frame = 0;
+  /** Set if a table's handshake writes to the guest, which may then wait for that in a loop that nothing else can end. */
+  sendsRows = false;
   protected state: DriverState = { program: { kind: "running" }, keysDown: [] };
   private listener: StepListener = {};
   private map: CodeMap | undefined;

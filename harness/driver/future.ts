@@ -23,6 +23,7 @@ export class Future {
     private readonly machine: Machine,
     private readonly frame: number,
     private readonly glyphs: () => Glyphs,
+    private readonly isStuck: () => boolean,
   ) {}
 
   /**
@@ -68,11 +69,11 @@ export class Future {
 
   /** The next report or crash in `frames`. Failing that, a program that `isRunning` may be stuck after them. */
   end(frames: number, isRunning: boolean): TimedEvent | { kind: "stuck"; frame: number } | undefined {
-    const { model, machine, frame } = this;
+    const { machine, frame } = this;
     return machine.lookAhead(
       () =>
         nextEvent(machine, frame, frames) ??
-        (isRunning && model.liveness?.stuck(machine) ? { kind: "stuck", frame: frame + frames } : undefined),
+        (isRunning && this.isStuck() ? { kind: "stuck", frame: frame + frames } : undefined),
     );
   }
 

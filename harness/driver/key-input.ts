@@ -4,6 +4,7 @@ import type { Model } from "../../machines/machine.ts";
 import { abilityOf } from "./abilities.ts";
 import { type Pressed, type PressTimes, pressUntilRead } from "./key-press.ts";
 import { QueuedKeys, type QueueHost, requestWatcher, watched } from "./key-queue.ts";
+import { everyControl } from "./program-reads.ts";
 import { framesToInputLoop, type ReadWatcher } from "./read-pass.ts";
 import { DisplayView } from "./view.ts";
 
@@ -21,6 +22,7 @@ export interface KeyHost extends QueueHost {
   readonly keysDown: readonly string[];
   /** Runs a frame, and tells whether the program is as it was when the input began. */
   runFrame(): boolean;
+  isStuck(): boolean;
   /** Told if the input goes to a console that shows it. */
   noteEcho(): void;
   strike(keys: readonly string[]): void;
@@ -51,7 +53,7 @@ const watcherOf = (host: KeyHost, keys: readonly string[]): ReadWatcher & { clos
 export function framesToNextInput(host: KeyHost, keys: readonly string[]): number {
   const { model, machine } = host;
   const { slowness = 1 } = model.screen;
-  const [queue, ahead] = [model.keyReads?.queue, watcherOf(host, keys)];
+  const [queue, ahead] = [model.keyReads?.queue, watcherOf(host, [...new Set([...keys, ...everyControl(model)])])];
   const watcher = queue ? requestWatcher(ahead, machine, queue, keys) : ahead;
   return framesToInputLoop(watcher, FRAMES_TO_ANSWER.most * slowness) ?? FRAMES_TO_ANSWER.assumed * slowness;
 }
@@ -103,7 +105,7 @@ export const press = (host: KeyHost, keys: readonly string[], times: PressTimes,
         frame: host.frame,
         runFrame: host.runFrame,
         ...watcherOf(host, keys),
-        isStuck: () => host.future() !== undefined && model.liveness?.stuck(machine) !== undefined,
+        isStuck: host.isStuck,
         putDown: () => host.strike([...keysDown, ...keys]),
         lift: () => host.setSwitches(keysDown),
         release: () => host.holdKeys(keysDown),

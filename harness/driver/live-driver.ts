@@ -177,7 +177,7 @@ export class LiveDriver extends Driver {
 
   protected findStuck(): TimedStuck | undefined {
     const stuck = this.model.liveness?.stuck(this.own("liveness"));
-    return stuck && { frame: this.frame, ...stuck };
+    return stuck && !(this.sendsRows && stuck.cause === "loop") ? { frame: this.frame, ...stuck } : undefined;
   }
 
   pressUntilRead(keys: readonly string[], times: PressTimes): number | undefined {
@@ -208,7 +208,7 @@ export class LiveDriver extends Driver {
 
   moveMouse(right: number, down: number): void {
     const [pointer, machine] = [abilityOf(this.model, "pointer"), this.own("pointer")];
-    const before = machine.save();
+    const before = this.model.keyReads && machine.save();
     this.noteUnanswered(before, pointer.switches, pointer.move(machine, right, down));
   }
 
@@ -507,7 +507,7 @@ export class LiveDriver extends Driver {
   }
 
   private noteUnanswered(before: unknown, keys: readonly string[] | undefined, arrivesIn = 0): void {
-    if (keys) this.state = { ...this.state, unanswered: { before, keys, arrivesIn } };
+    if (before && keys) this.state = { ...this.state, unanswered: { before, keys, arrivesIn } };
   }
 
   private consoleText(): ConsoleText | undefined {
@@ -543,6 +543,7 @@ export class LiveDriver extends Driver {
       noteEcho: () => {
         this.state = { ...this.state, echoed: (this.state.echoed ?? "") + echo };
       },
+      isStuck: () => !this.ending && this.findStuck() !== undefined,
       looksPastEnding: () => this.looksPastEnding,
       awaitEvent: (limit) => this.awaitEvent(limit),
       strike: (keys) => {
@@ -563,7 +564,9 @@ export class LiveDriver extends Driver {
 
   /** Another emulator cannot go back, so it has none. */
   private get future(): Future | undefined {
-    return this.emulator.lacks ? undefined : new Future(this.model, this.own("snapshots"), this.frame, this.glyphs);
+    return this.emulator.lacks
+      ? undefined
+      : new Future(this.model, this.own("snapshots"), this.frame, this.glyphs, () => this.findStuck() !== undefined);
   }
 
   private runFrame(): void {

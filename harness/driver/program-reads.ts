@@ -9,8 +9,10 @@ const FRAMES_OF_A_LOOK = 3;
 const withoutBreak = ({ playing }: Model, keys: readonly string[]): string[] =>
   keys.filter((key) => key !== "SPACE" && key !== playing!.shift);
 
+export const everyControl = (model: Model): string[] => withoutBreak(model, model.playing!.controls.flat());
+
 export function watchProgramsReads(model: Model, machine: Machine, listener: () => void): () => void {
-  return model.keyReads!.watch(machine, withoutBreak(model, model.playing!.controls.flat()), (site) => {
+  return model.keyReads!.watch(machine, everyControl(model), (site) => {
     if (site !== SYSTEM_SITE) listener();
   });
 }

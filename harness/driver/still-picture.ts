@@ -16,10 +16,12 @@ const FRAMES_TO_SETTLE = { moving: 100, drawing: 3000 };
 const LONGEST_PAUSE_FRAMES = 100;
 /** A line of a drawing crosses a few pixels that were drawn before. Whatever moves takes back about half of what it drew. */
 const MOST_SHARE_REDRAWN = 0.2;
+/** Of a picture. A border can have more than its paper. */
+const LEAST_SHARE_OF_BACKGROUND = 0.2;
 
 export const mostFramesToSettle = ({ slowness = 1 }: Screen): number => slowness * FRAMES_TO_SETTLE.drawing;
 
-const pixelsOf = ({ data }: Rgba): Uint32Array => new Uint32Array(Uint8Array.from(data).buffer);
+const pixelsOf = ({ data }: Rgba): Uint32Array => new Uint32Array(new Uint8Array(data).buffer);
 
 type ViewAfter = (frames: number) => DisplayView;
 
@@ -39,25 +41,31 @@ function isBeingDrawn(pictures: readonly Rgba[]): boolean {
   return redrawn < changed * MOST_SHARE_REDRAWN;
 }
 
-/** A 1 for each pixel that differs from the one to its left or above it. */
-function edgesOf(picture: Rgba): Uint8Array {
-  const pixels = pixelsOf(picture);
-  return Uint8Array.from(pixels, (pixel, at) =>
-    Number(pixel !== (pixels[at - 1] ?? pixel) || pixel !== (pixels[at - picture.width] ?? pixel)),
-  );
+/** The colours that cover enough of a picture to be its background. */
+function backgroundsOf(pixels: Uint32Array): number[] {
+  const areas = new Map<number, number>();
+  for (let start = 0, end = 1; start < pixels.length; end++) {
+    const colour = pixels[start]!;
+    if (pixels[end] === colour) continue;
+    areas.set(colour, (areas.get(colour) ?? 0) + end - start);
+    start = end;
+  }
+  return [...areas].flatMap(([colour, area]) => (area >= LEAST_SHARE_OF_BACKGROUND * pixels.length ? [colour] : []));
 }
 
-/** Whether `later` adds to `earlier`, and takes little away: a cursor may move, and a line may cross another. */
+/** Whether `later` adds to `earlier`: it changes mostly background, and keeps most edges. A cursor may move. */
 function addsTo(earlier: Rgba, later: Rgba): boolean {
   if (!sameSize(earlier, later)) return false;
-  const [before, after] = [edgesOf(earlier), edgesOf(later)];
-  let [kept, lost, gained] = [0, 0, 0];
+  const [before, after, { width }] = [pixelsOf(earlier), pixelsOf(later), earlier];
+  const isEdge = (pixels: Uint32Array, at: number): boolean =>
+    at >= width && (pixels[at] !== pixels[at - 1] || pixels[at] !== pixels[at - width]);
+  const backgrounds = backgroundsOf(before);
+  let [added, redrawn, edgesKept, edgesLost] = [0, 0, 0, 0];
   for (let at = 0; at < before.length; at++) {
-    kept += before[at]! & after[at]!;
-    lost += before[at]! & ~after[at]!;
-    gained += after[at]! & ~before[at]!;
+    if (isEdge(before, at)) isEdge(after, at) ? edgesKept++ : edgesLost++;
+    if (after[at] !== before[at]) backgrounds.includes(before[at]!) ? added++ : redrawn++;
   }
-  return gained > 0 && lost <= MOST_SHARE_REDRAWN * Math.min(kept, gained);
+  return added > 2 * redrawn && edgesLost <= edgesKept;
 }
 
 /** Whether a later picture may stand for an earlier one, if that was only a pause in a drawing. */

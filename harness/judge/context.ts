@@ -95,6 +95,7 @@ export class RunContext {
     readonly listener?: RunListener,
   ) {
     this.endings = new ExpectedEndings(driver);
+    driver.sendsRows = setting.table !== undefined && !setting.table.routine;
   }
 
   get model(): Model {

@@ -16,6 +16,7 @@ test.each([
     "with its own handler masked",
     ` move.l #here,$70; move.w #$8080,$dff09a;${supervisor} move.w #$2700,sr\nhere bra here`,
   ],
+  ["on a flag that nothing sets", "here tst.w flag; beq here; rts\nflag dc.w 0"],
   ["stopped with nothing to wake it", `${TAKE_OVER};${supervisor}\nhere stop #$2000; bra here`],
   ["showing a still Copper list", showing("one\ntoOne dc.w $80,0,$82,0,-1,-2\ntwo\ntoTwo dc.w $80,0,$82,0,-1,-2")],
 ])("an idle loop %s is stuck", (_, code) => {
@@ -26,7 +27,7 @@ test.each([
 const NODE = "dc.l 0,0; dc.b 2,0; dc.l 0,0";
 test.each([
   ["waits for the mouse button", "here btst #6,$bfe001; bne here; rts"],
-  ["waits for a poke", "here tst.w flag; beq here; rts\nflag dc.w 0"],
+  ["waits for the system to change its memory", " move.l 4.w,a6\nhere cmp.l #-2,280(a6); bne here; rts"],
   ["counts down", " moveq #-1,d0\nhere subq.l #1,d0; bne here; rts"],
   ["changes the colour", "here move.w d0,$dff180; bra here"],
   [
