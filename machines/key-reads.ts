@@ -40,6 +40,8 @@ export interface KeyReads<Machine> {
     listener: (site: string) => void,
     onPartRead?: () => void,
   ): () => void;
+  /** Call from a listener. If `site` is a PAUSE that ends by itself, gives the most frames that it may yet last. */
+  pauseLeft?(machine: Machine, site: string): number | undefined;
   readonly queue?: KeyQueue<Machine>;
   /** How long before its read a key may go down, if the firmware would miss one that came as early as is usual. */
   readonly leadFrames?: number;

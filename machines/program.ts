@@ -124,7 +124,7 @@ export interface Report {
 export interface Crash {
   readonly kind: "crash";
   /** A write is one to memory that `Debugger.protect` was given. */
-  readonly cause: "halt" | "reset" | "alert" | "exception" | "write";
+  readonly cause: "halt" | "reset" | "alert" | "exception" | "write" | "runaway";
   readonly address: number;
   /** An alert or exception as the machine's manuals name it. */
   readonly name?: string;

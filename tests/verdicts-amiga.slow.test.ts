@@ -93,6 +93,27 @@ describe("rule 1", () => {
     expect(outcomeOf(waits("$c020"), `wait: 5, ${ALWAYS}`)).toBe("passed");
   });
 
+  test("a CPU that runs where there is no memory has crashed, though its interrupts go on", () => {
+    const lost = assembly(
+      TAKE_OVER,
+      " move.l #v,$6c",
+      " move.w #$c020,$dff09a",
+      "l bra.s l",
+      "v move.w #$20,$dff09c",
+      " move.l #$400000,2(sp)",
+      " rte",
+    );
+    expect(outcomeOf(lost, ALWAYS)).toContain("ran where there is no memory");
+  });
+
+  test("words have not been wiped if they go only when the program ends, much later", () => {
+    const shown = (...lines) => inWindow('Print "PAUSED"', "VWait 100", ...lines);
+    const steps = "screen: PAUSED, screen: { hides: PAUSED }";
+    expect(outcomeOf(shown(), steps)).toMatch(/had ended as "PAUSED" went.*\nRule 1/);
+    expect(outcomeOf(shown(), `${steps}, exits: 0`)).toBe("passed");
+    expect(outcomeOf(shown("InnerCls", "VWait 100"), steps)).toBe("passed");
+  });
+
   test("a program that waits for a table's next row is alive", () => {
     const doubles = assembly(
       "n move.b #1,done",

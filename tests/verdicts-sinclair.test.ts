@@ -3,6 +3,7 @@
 import { existsSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { hasWords } from "../harness/driver/words.ts";
+import { spectrum48k } from "../machines/spectrum/model.ts";
 import { RUNS_SLOW_TESTS } from "./support/slow.ts";
 import { caseOf, outcomeOf, outcomesOf } from "./support/verdicts.ts";
 
@@ -59,6 +60,20 @@ describe.each(RUNS_SLOW_TESTS ? [...SPECTRUMS, ZX81] : [SPECTRUM])("BASIC on %j"
       const control = 'controls: { c: { edit: { from: NEXT i, to: "NEXT i\\n35 GOTO 99" }, fails: { step: hit } } }';
       const edit = machine === ZX81 ? control.replaceAll("NEXT i", "NEXT I") : control;
       expect(outcomesOf(game, "press: A, { screen: HIT, id: hit }", edit)).toEqual(["passed", "misplaced"]);
+    });
+
+    test("nor one that stops, though later keys stop the unbroken program too", () => {
+      const game = basic(
+        'IF INKEY$<>"a" THEN GOTO 10',
+        "LET n=1",
+        'PRINT "HIT"',
+        'IF INKEY$<>"b" THEN GOTO 40',
+        "STOP",
+      );
+      const control = "controls: { c: { edit: { from: LET N=1, to: STOP }, fails: { step: hit } } }";
+      const edit = machine === ZX81 ? control : control.replace("N=1", "n=1");
+      const steps = "press: A, { screen: HIT, id: hit }, press: B, report: 9";
+      expect(outcomesOf(game, steps, edit)).toEqual(["passed", "misplaced"]);
     });
 
     test("a program is not alive while NEW clears the RAM", () => {
@@ -225,6 +240,31 @@ describe.each(RUNS_SLOW_TESTS ? [...SPECTRUMS, ZX81] : [SPECTRUM])("BASIC on %j"
       ];
       const steps = `${`press: ${chord}, press: 0, `.repeat(times)}expect: vars.n == ${times * codes}`;
       expect(caseOf(basic("LET n=0", ...count), steps, "lookahead: 0").test({ update: true }).status).toBe("passed");
+    });
+
+    test("a key is not lost to the short PAUSEs of an animation, and what follows that is the key's answer", () => {
+      const spin = ["FOR i=1 TO 9", "PRINT AT 5,5;i", "PAUSE 3", "NEXT i"];
+      const wait = 'IF INKEY$="" THEN GOTO 30';
+      const game = basic("LET n=9", 'PRINT AT 0,0;"N ";n', wait, ...spin, "LET n=n-1", "GOTO 20");
+      expect(outcomeOf(game, "screen: N 9, press: A, press: A, press: A, screen: N 6")).toBe("passed");
+      expect(outcomeOf(game, "screen: N 9, press: A, expect: vars.n == 9")).toContain("is false");
+      expect(outcomeOf(game, "screen: N 9, press: A, screen: N 9")).toContain("left from before");
+    });
+
+    test("a longer PAUSE takes the key, and so does a short one that is all that reads", () => {
+      const intro = basic(
+        "LET n=0",
+        "PAUSE 200",
+        ...busy,
+        'PRINT "MENU"',
+        'IF INKEY$="" THEN GOTO 60',
+        "LET n=1",
+        "GOTO 80",
+      );
+      expect(
+        outcomeOf(intro, "wait: 9, press: A, screen: { shows: MENU, within: 50 }, wait: 20, expect: vars.n == 0"),
+      ).toBe("passed");
+      expect(outcomeOf(basic("PAUSE 9", "GOTO 10"), "wait: 9, press: A, survives: 9")).toBe("passed");
     });
 
     test("a key waits for a program that throws earlier keys away", () => {
@@ -551,6 +591,12 @@ describe("machine code on the Spectrum", () => {
     expect(outcomeOf(code([...vector, ...handler]), `${ALWAYS}, press: A, expect: peek(40000) != 0`)).toBe("passed");
   });
 
+  test("a screenshot is not of the loader's words, where `reach` stops the program before it has run", () => {
+    const listing = { name: "a.bas", content: "10 POKE 32768,24: POKE 32769,254: RANDOMIZE USR 32768" };
+    const tape = { name: "a.tap", content: spectrum48k.files.package([listing], "a", ".tap") };
+    expect(outcomeOf(tape, "reach: 32768, screenshot: s")).toMatch(/has not run yet.*\nRule 4/);
+  });
+
   test("a tune is alive until its last note, though it writes no memory", () => {
     // A delay, out (254),a, the same again 5 times, and then jr $.
     const tune = [0x16, 5, 0x0b, 0x78, 0xb1, 0x20, 0xfb, 0xd3, 0xfe, 0x15, 0x20, 0xf6, 0x18, 0xfe];
@@ -650,6 +696,16 @@ test("a screenshot waits half a minute for a drawing, and for one that begins by
 test("a screenshot waits for a picture of solid cells that take long to work out", () => {
   const cells = basicFor(SPECTRUM, ['FOR x=0 TO 7: PRINT AT 2,x; PAPER 1;" ": BEEP .4,0: NEXT x', "PAUSE 0"]);
   expect(caseOf(cells, "screenshot: s").test({ update: true }).runs[0].frames).toBeGreaterThan(140);
+});
+
+test("a screenshot waits longer for a program whose variables change", () => {
+  const graph = basicFor(SPECTRUM, ["DRAW 255,0", "FOR i=1 TO 90: LET y=SIN i: NEXT i", "DRAW 0,99", "PAUSE 0"]);
+  expect(caseOf(graph, "screenshot: s").test({ update: true }).runs[0].frames).toBeGreaterThan(150);
+});
+
+test("a word is not whole while a BEEP comes between its letters", () => {
+  const typed = basicFor(SPECTRUM, ['FOR i=1 TO 6: PRINT "NEARLY"(i);: BEEP .2,0: NEXT i', "PAUSE 0"]);
+  expect(outcomeOf(typed, "screen: { shows: NEAR, within: 99 }")).toContain("did not show");
 });
 
 test("a picture with FLASH is the same whenever it was drawn", () => {

@@ -35,7 +35,9 @@ export function earlyDeath({ fails }: Plan, { earlyEnd, steps }: Judgement, base
   if (earlyEnd.how === "stuck") return base.laterEnd?.how === "stuck" || !base.lookedPastEnd ? undefined : earlyEnd;
   const reports = base.steps.flatMap(({ events = [] }) => events).filter((event) => event.kind === "report");
   const ends = [...reports.map(({ frame, code }) => ({ frame, how: code })), ...(base.laterEnd ? [base.laterEnd] : [])];
-  const limit = base.steps[steps.length - 1]!.to + FRAMES_TO_END;
+  // An ending that later input brings about is another one.
+  const nextInput = base.steps.slice(steps.length).flatMap(({ inputs = [] }) => inputs)[0]?.frame;
+  const limit = Math.min(base.steps[steps.length - 1]!.to + FRAMES_TO_END, nextInput ?? Number.POSITIVE_INFINITY);
   return ends.some(({ frame, how }) => how === earlyEnd.how && frame <= limit) ? undefined : earlyEnd;
 }
 

@@ -97,6 +97,13 @@ export interface ScreenOutcome extends Reading {
   readonly wasStale?: boolean;
 }
 
+export interface StillWait {
+  /** If given, a pause in a drawing is waited out, to a screen which this accepts. */
+  outlastsPause?(later: Reading): boolean;
+  /** Set if a routine has been run, which may have drawn before the first frame. */
+  readonly followsRoutine?: boolean;
+}
+
 /** What a step waits for on the serial port. */
 export interface SerialWait {
   /** `text` is what was sent from the character `start` on, which is `from` or later. */
@@ -347,11 +354,8 @@ export abstract class Driver {
    * takes no time. Failing that, gives the screen at `limit`, or the later one that has the reappearance.
    */
   abstract awaitScreen(wait: ScreenWait, limit: number): ScreenOutcome;
-  /**
-   * Rule 5. Runs until the framed part of the picture is still, if it soon will be. With `outlastsPause`, it also runs
-   * past a pause in a drawing, to a screen which that accepts.
-   */
-  abstract awaitStill(framing: Framing, outlastsPause?: (later: Reading) => boolean): void;
+  /** Rule 5. Runs until the framed part of the picture is still, if it soon will be. */
+  abstract awaitStill(framing: Framing, wait: StillWait): void;
   /**
    * Rule 4. Runs until the program has acted on the last input, if it is still at that and `isTrue` will then differ. What
    * the input has made true already is left so.

@@ -30,7 +30,7 @@ const event = z.discriminatedUnion("kind", [
   z.strictObject({
     frame: count,
     kind: z.literal("crash"),
-    cause: z.enum(["halt", "reset", "alert", "exception", "write"]),
+    cause: z.enum(["halt", "reset", "alert", "exception", "write", "runaway"]),
     address: count,
     name: z.string().optional(),
   }),

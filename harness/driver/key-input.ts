@@ -4,8 +4,8 @@ import type { Model } from "../../machines/machine.ts";
 import { abilityOf } from "./abilities.ts";
 import { type Pressed, type PressTimes, pressUntilRead } from "./key-press.ts";
 import { QueuedKeys, type QueueHost, requestWatcher, watched } from "./key-queue.ts";
-import { everyControl } from "./program-reads.ts";
-import { framesToInputLoop, type ReadWatcher } from "./read-pass.ts";
+import { everyControl, isPacing } from "./program-reads.ts";
+import { framesOfPacing, framesToInputLoop, type ReadWatcher } from "./read-pass.ts";
 import { DisplayView } from "./view.ts";
 
 /** How long `type` waits for the program to read a key. */
@@ -54,7 +54,9 @@ export function framesToNextInput(host: KeyHost, keys: readonly string[]): numbe
   const { model, machine } = host;
   const { slowness = 1 } = model.screen;
   const [queue, ahead] = [model.keyReads?.queue, watcherOf(host, [...new Set([...keys, ...everyControl(model)])])];
-  const watcher = queue ? requestWatcher(ahead, machine, queue, keys) : ahead;
+  const watching: ReadWatcher["watching"] = (listener, work) =>
+    ahead.watching((site) => isPacing(model, machine, site) || listener(site), work);
+  const watcher = queue ? requestWatcher(ahead, machine, queue, keys) : { ...ahead, watching };
   return framesToInputLoop(watcher, FRAMES_TO_ANSWER.most * slowness) ?? FRAMES_TO_ANSWER.assumed * slowness;
 }
 
@@ -94,8 +96,11 @@ export const press = (host: KeyHost, keys: readonly string[], times: PressTimes,
   withQueue(host, (host, queued) => {
     const { model, machine, keysDown } = host;
     const limit = host.frame() + times.within;
-    const { leadFrames, queue } = abilityOf(model, "keyReads");
+    const { leadFrames, pauseLeft, queue } = abilityOf(model, "keyReads");
     beginQueued(host, queued, keys, times.within);
+    const paced =
+      pauseLeft && framesOfPacing(watcherOf(host, keys), (site) => isPacing(model, machine, site), times.within);
+    if (paced) host.awaitEvent(host.frame() + paced);
     const pressed = pressUntilRead(
       {
         leadFrames,

@@ -37,19 +37,19 @@ import {
   type Observation,
   type Reference,
   type StepListener,
+  type StillWait,
 } from "./driver.ts";
 import { isFault } from "./events.ts";
 import type { Passes, RowSummary, TimedStuck } from "./facts.ts";
 import { asFailure, Failure } from "./failure.ts";
 import { Future, nextEvent } from "./future.ts";
-import { framesToAnswer, type KeyHost, PICTURE_LAG_FRAMES, press, type } from "./key-input.ts";
+import { framesToAnswer, type KeyHost, press, type } from "./key-input.ts";
 import { noteOn, type PressTimes } from "./key-press.ts";
 import { awaitSound, type Listened, type SoundWait } from "./listening.ts";
 import { Locator } from "./locator.ts";
 import { glyphReader } from "./own-glyphs.ts";
 import { codePointOf, timePasses } from "./passes.ts";
 import type { Probe } from "./probe.ts";
-import { runUntilRead } from "./program-reads.ts";
 import type { ClipRequest, Recorder, Recording } from "./recording.ts";
 import { referenceView } from "./reference.ts";
 import { rule } from "./rules.ts";
@@ -424,18 +424,17 @@ export class LiveDriver extends Driver {
     this.passTo(this.frame + framesToSettle(this.keyHost(), unanswered, sawRelease, isTrueNow));
   }
 
-  awaitStill(framing: Framing, outlastsPause?: (later: Reading) => boolean): void {
-    if (this.atChosenMoment || this.emulator.lacks) return;
-    const [{ model }, machine] = [this, this.own("snapshots")];
-    const unread = (most: number): { frames: number; view: DisplayView } =>
-      machine.lookAhead(() => {
-        const frames = runUntilRead(model, machine, most) + PICTURE_LAG_FRAMES;
-        for (let frame = 0; frame < PICTURE_LAG_FRAMES; frame++) machine.runFrame();
-        return { frames, view: DisplayView.of(model, machine, this.frame, {}) };
-      });
+  awaitStill(framing: Framing, { outlastsPause, followsRoutine }: StillWait): void {
+    if (this.emulator.lacks || (this.atChosenMoment && followsRoutine)) return;
+    const host = {
+      model: this.model,
+      machine: this.own("snapshots"),
+      view: () => this.view(),
+      future: () => this.future!,
+      wait: (frames: number) => this.wait(frames),
+    };
     const allows = (later: DisplayView): boolean => outlastsPause!(this.reading(later));
-    const host = { view: () => this.view(), future: () => this.future!, wait: (frames: number) => this.wait(frames) };
-    awaitStill({ ...host, screen: model.screen, unread }, framing, outlastsPause && !this.ending ? allows : undefined);
+    if (!this.atChosenMoment) awaitStill(host, framing, outlastsPause && !this.ending ? allows : undefined);
     const isBlank = (rows: readonly string[]): boolean => rows.join("").trim() === "";
     if (this.frame === 0 && this.firstScreen && !isBlank(this.firstScreen.rows()) && isBlank(this.reading().rows))
       throw new Failure("error", "the program has not run yet, so the picture would be the system's", {

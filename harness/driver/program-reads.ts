@@ -4,6 +4,12 @@ import { SYSTEM_SITE } from "../../machines/key-reads.ts";
 import type { Machine, Model } from "../../machines/machine.ts";
 
 const FRAMES_OF_A_LOOK = 3;
+/** No person could answer a PAUSE of so few frames. */
+const LONGEST_PACING_FRAMES = 25;
+
+/** Call from a listener. Whether the read is that of a PAUSE which only sets the program's pace. */
+export const isPacing = ({ keyReads }: Model, machine: Machine, site: string): boolean =>
+  (keyReads!.pauseLeft?.(machine, site) ?? Number.POSITIVE_INFINITY) <= LONGEST_PACING_FRAMES;
 
 /** BASIC looks for BREAK after every statement, which is no read of the program's. Other keys share their rows. */
 const withoutBreak = ({ playing }: Model, keys: readonly string[]): string[] =>
@@ -11,9 +17,9 @@ const withoutBreak = ({ playing }: Model, keys: readonly string[]): string[] =>
 
 export const everyControl = (model: Model): string[] => withoutBreak(model, model.playing!.controls.flat());
 
-export function watchProgramsReads(model: Model, machine: Machine, listener: () => void): () => void {
+export function watchProgramsReads(model: Model, machine: Machine, listener: (site: string) => void): () => void {
   return model.keyReads!.watch(machine, everyControl(model), (site) => {
-    if (site !== SYSTEM_SITE) listener();
+    if (site !== SYSTEM_SITE) listener(site);
   });
 }
 
@@ -23,7 +29,10 @@ export function runUntilRead(model: Model, machine: Machine, most: number): numb
   const note = (): void => {
     isOver = true;
   };
-  const endWatches = [watchProgramsReads(model, machine, note), model.keyReads!.queue?.watch(machine, [], note)];
+  const endWatches = [
+    watchProgramsReads(model, machine, (site) => isPacing(model, machine, site) || note()),
+    model.keyReads!.queue?.watch(machine, [], note),
+  ];
   for (; frames < most && !isOver; frames++) if (machine.runFrame()) note();
   for (const end of endWatches) end?.();
   return frames;

@@ -121,6 +121,27 @@ export function framesToInputLoop(watcher: ReadWatcher, within: number): number 
   return found;
 }
 
+/**
+ * The frames until the program has left PAUSEs that only set its pace, and reads in earnest. It is 0 if it is in none, or
+ * does not leave them for good. `isPacing` is asked of each read.
+ */
+export function framesOfPacing(watcher: ReadWatcher, isPacing: (site: string) => boolean, within: number): number {
+  const pacing = new Set<string>();
+  let [frame, left, returns]: [number, number | undefined, boolean] = [0, undefined, false];
+  const note = (site: string): void => {
+    if (left !== undefined) returns ||= pacing.has(site);
+    else if (isPacing(site)) pacing.add(site);
+    else left = frame;
+  };
+  const limit = (): number => (left === undefined ? within : pacing.size > 0 ? left + SHORT_WAIT_FRAMES : 0);
+  watcher.lookAhead((runFrame) =>
+    watcher.watching(note, () => {
+      while (!returns && frame++ < limit() && runFrame());
+    }),
+  );
+  return left !== undefined && pacing.size > 0 && !returns ? left - 1 : 0;
+}
+
 /** Whether the program would come to only read, again and again, at `sites`. */
 function staysAt(watcher: ReadWatcher, sites: readonly string[], hold: number): boolean {
   const pass = nextPass(watcher, SHORT_WAIT_FRAMES, hold);

@@ -27,7 +27,15 @@ function comingRows({ driver, future }: ScreenHost, frames: number): Reading["ro
   const views = future()?.screens(driver.view(), (viewAfter) =>
     Array.from({ length: frames * (driver.model.screen.slowness ?? 1) }, (_, at) => viewAfter(at + 1)),
   );
-  return (views ?? []).map((view) => driver.reading(view).rows);
+  let rows: Reading["rows"] = [];
+  const read = forNewDisplays((view) => {
+    rows = driver.reading(view).rows;
+    return true;
+  });
+  return (views ?? []).map((view) => {
+    read(view);
+    return rows;
+  });
 }
 
 /** When something reappears, if it does. */

@@ -1,19 +1,21 @@
 /** Finds the moment at which a picture stops changing. */
 
-import type { Screen } from "../../machines/machine.ts";
+import type { Machine, Model, Screen } from "../../machines/machine.ts";
 import type { Framing } from "../base/framing.ts";
 import type { Rgba } from "../base/pictures.ts";
 import { samePicture, sameSize } from "../base/pictures.ts";
 import type { Future } from "./future.ts";
-import type { DisplayView } from "./view.ts";
+import { PICTURE_LAG_FRAMES } from "./key-input.ts";
+import { runUntilRead } from "./program-reads.ts";
+import { DisplayView } from "./view.ts";
 
 /** A picture is still if it stays for this long: longer than a pause in printing. */
 const STILL_FRAMES = 12;
 const FLASH_PHASE_FRAMES = 16;
 /** A picture that is not still by the first is one that moves, unless it is being drawn. That may go on until the second. */
 const FRAMES_TO_SETTLE = { moving: 100, drawing: 3000 };
-/** A program that reads no key may spend this long working out the next part of its drawing. */
-const LONGEST_PAUSE_FRAMES = 100;
+/** A program that reads no key may spend this long working out the next part of its drawing, and longer while its variables change. */
+const PAUSE_FRAMES = { idle: 100, working: 500 };
 /** A line of a drawing crosses a few pixels that were drawn before. Whatever moves takes back about half of what it drew. */
 const MOST_SHARE_REDRAWN = 0.2;
 /** Of a picture. A border can have more than its paper. */
@@ -72,20 +74,35 @@ function addsTo(earlier: Rgba, later: Rgba): boolean {
 type PastPauses = (later: DisplayView) => boolean;
 
 export interface PictureHost {
-  readonly screen: Screen;
+  readonly model: Model;
+  readonly machine: Machine;
   view(): DisplayView;
   future(): Future;
   wait(frames: number): void;
-  /** For how many of the next `most` frames the program runs and reads no input, and the screen once it shows what those drew. */
-  unread(most: number): { readonly frames: number; readonly view: DisplayView };
+}
+
+/** For how long the program goes on with no input, and the screen once that shows what it has drawn by then. */
+function unreadStretch({ model, machine }: PictureHost): { frames: number; view: DisplayView } {
+  const [stage, most] = [PAUSE_FRAMES.idle, PAUSE_FRAMES.working].map((each) => each * (model.screen.slowness ?? 1));
+  return machine.lookAhead(() => {
+    let frames = 0;
+    for (let isWorking = true; isWorking && frames < most!; ) {
+      const variables = machine.variableArea().slice();
+      const ran = runUntilRead(model, machine, stage!);
+      frames += ran;
+      isWorking = ran === stage && Buffer.compare(variables, machine.variableArea()) !== 0;
+    }
+    for (let frame = 0; frame < PICTURE_LAG_FRAMES; frame++) machine.runFrame();
+    return { frames: frames + PICTURE_LAG_FRAMES, view: DisplayView.of(model, machine, 0, {}) };
+  });
 }
 
 /** The frames until a picture that is still has been added to, and is still again, if that comes after only a pause. */
 function framesUntilGrown(host: PictureHost, framing: Framing, allows: PastPauses): number | undefined {
-  const { screen } = host;
+  const { screen } = host.model;
   const now = host.view();
   const isAsNow = (view: DisplayView): boolean => haveSameShot(view.withoutFlash(), now.withoutFlash(), framing);
-  const unread = host.unread((screen.slowness ?? 1) * LONGEST_PAUSE_FRAMES);
+  const unread = unreadStretch(host);
   if (isAsNow(unread.view)) return undefined;
   return host.future().screens(now, (viewAfter) => {
     let pause = 1;
@@ -99,7 +116,7 @@ function framesUntilGrown(host: PictureHost, framing: Framing, allows: PastPause
 
 /** Rule 5. With `pastPauses`, a picture that the program goes on adding to is not yet still. */
 export function awaitStill(host: PictureHost, framing: Framing, pastPauses?: PastPauses): void {
-  const { screen } = host;
+  const { screen } = host.model;
   let frames = host.future().screens(host.view(), (viewAfter) => framesUntilStill(viewAfter, framing, screen));
   for (let left = mostFramesToSettle(screen); frames !== undefined && frames <= left; ) {
     host.wait(frames);

@@ -11,8 +11,8 @@ import { ambiguous, areLegible, isAllText, mayBeOverdrawn } from "./screen/absen
 
 /** In frames. It is longer than a slow redraw, and than the dark half of a blink. */
 const DEFAULT_GONE_FOR = 50;
-/** Longer than the wait between two characters of one PRINT. More digits may have to be worked out first. */
-const PRINTING_FRAMES = { word: 4, number: 16 };
+/** Longer than the wait between two characters of one PRINT, and than one for digits to be worked out, or for a BEEP. */
+const PRINTING_FRAMES = { character: 4, word: 16 };
 
 /** Refuses words, or a row, that the screen could never have. */
 export function checkWords({ screen }: Model, words: readonly string[], row: number | undefined): void {
@@ -64,14 +64,14 @@ export const screen = defineStep({
       return mayHave(reading) ? `still showed "${hides}"` : undefined;
     };
 
-    const characterFrames = PRINTING_FRAMES.word * (driver.model.screen.slowness ?? 1);
+    const characterFrames = PRINTING_FRAMES.character * (driver.model.screen.slowness ?? 1);
     /** A character that the beam has caught while it is printed would be taken for unreadable lettering. */
     const isHalfDrawn = (now: Reading["rows"], next = now): boolean =>
       driver.frame < limit && !isAllText(driver.model, now, row) && isAllText(driver.model, next, row);
     const reading = driver.awaitScreen(
       {
         accepts: (each) => !complaint(each),
-        printingFrames: /\d$/.test(shows ?? "") ? PRINTING_FRAMES.number : PRINTING_FRAMES.word,
+        printingFrames: shows === undefined ? PRINTING_FRAMES.character : PRINTING_FRAMES.word,
         isUnsettled: (rows) =>
           shows === undefined
             ? isHalfDrawn(rows.now, rows.later[0])
@@ -146,6 +146,12 @@ export const screen = defineStep({
     if (frames > DEFAULT_GONE_FOR) {
       driver.runToEndWithin(frames);
       driver.requireAlive(`within the ${frames} frames for which "${hides}" must stay off`);
+    }
+    // A command's windows close as it ends, whether or not it has ever wiped the words.
+    const mayHaveClosed = driver.model.endings.kind !== "report" && view.frame - entry.from > DEFAULT_GONE_FOR;
+    if (shows === undefined && mayHaveClosed && !context.nextStep?.traits.expects) {
+      driver.runToEndWithin(DEFAULT_GONE_FOR);
+      driver.requireNotEnded(`as "${hides}" went`);
     }
     if (hides !== undefined && shows === undefined && !areLegible(context, hides, row))
       throw ambiguous(

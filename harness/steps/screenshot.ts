@@ -68,7 +68,8 @@ export const screenshot = defineStep({
     const pastPauses = !next || next.givesInput === true || next.expects !== undefined;
     const words = context.learnt.shownWords?.at(-1);
     const keepsWords = ({ rows }: Reading): boolean => words === undefined || isShown(rows, words);
-    if (!context.learnt.afterWait) asFailure(() => driver.awaitStill(options, pastPauses ? keepsWords : undefined));
+    const wait = { outlastsPause: pastPauses ? keepsWords : undefined, followsRoutine: context.learnt.ranRoutine };
+    if (!context.learnt.afterWait) asFailure(() => driver.awaitStill(options, wait));
     const view = driver.view(name);
     const actual = asFailure(() => view.shot(options));
     context.pictures.set(name, actual);

@@ -34,7 +34,7 @@ describe.each(GAMES)("on the $cpu", ({ cpu, project, count }) => {
 
   test("a budget fails with no pass, and with one that never ends", () => {
     expect(outcomeIn(project("budget: { from: unused, to: done, cycles: 99, for: 5 }"))).toContain("made no pass");
-    const spin = isZ80 ? "in a,(254)\n jr fault" : "tst.w count\n bra fault";
+    const spin = isZ80 ? "in a,(254)\n jr fault" : "btst #6,$bfe001\n bra fault";
     expect(outcomeIn(project(budget(500), spin))).toContain("it had not ended");
   });
 

@@ -65,7 +65,6 @@ export function endlessLoop(target: LoopTarget): number | undefined {
   const brief = (): number => z80.get("pc") + 0x10000 * (z80.get("bc") ^ z80.get("de") ^ z80.get("hl"));
 
   try {
-    for (let count = 0; count < FEW_INSTRUCTIONS; count++) if (!stepsIdly()) return undefined;
     const [first, sp] = [memory.slice(), z80.get("sp")];
     const isSame = (start: number, end?: number): boolean =>
       Buffer.compare(memory.subarray(start, end), first.subarray(start, end)) === 0;
@@ -81,8 +80,9 @@ export function endlessLoop(target: LoopTarget): number | undefined {
     for (let count = 1; count <= 2 * MOST_INSTRUCTIONS && stepsIdly(); count++) {
       lowest = Math.min(lowest, z80.get("pc"));
       if ((z80.get("halted") || count % INSTRUCTIONS_BETWEEN_LOOKS === 0) && !keepsMemory()) return undefined;
-      if (brief() === keptBrief && context() === kept && Buffer.compare(memory, keptMemory) === 0) return lowest;
-      if (count === 2 * FEW_INSTRUCTIONS && !target.lookAhead(staysIdle)) return undefined;
+      if (brief() === keptBrief && context() === kept && Buffer.compare(memory, keptMemory) === 0)
+        return keepsMemory() ? lowest : undefined;
+      if (count === 2 * FEW_INSTRUCTIONS + 1 && !target.lookAhead(staysIdle)) return undefined;
       if (count % FEW_INSTRUCTIONS === 0 && (count & (count - 1)) === 0)
         [kept, keptBrief, keptMemory, lowest] = [context(), brief(), memory.slice(), z80.get("pc")];
     }

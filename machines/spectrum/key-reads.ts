@@ -7,6 +7,7 @@ import { isKempstonPort, isKempstonSwitch } from "./joystick.ts";
 import { hasLetKeysGo, showsHeldKey } from "./key-state.ts";
 import { KEYBOARD } from "./keyboard.ts";
 import { InterruptVariable, KEY_VARIABLES } from "./layout.ts";
+import { SystemVariable } from "./system.ts";
 import { isUlaPort } from "./timing.ts";
 
 /** KEYBOARD is the interrupt's part. The 128K adds its keypad's routines after the 48K's last byte of code. */
@@ -17,6 +18,14 @@ const ALL_HALF_ROWS = 0x00fe;
 const IN_A_N = 0xdb;
 /** The last byte of BIT 5,(HL) and of BIT 5,(IY+1). That bit of FLAGS is set by a new key. */
 const BIT_5 = 0x6e;
+
+/** The address after PAUSE's test for a key. */
+const PAUSE_TEST = 0x1f4d;
+
+/** Its number still lies just past the calculator's stack, as a small integer. */
+export function pauseLeft(board: Board, site: string): number | undefined {
+  return (site.startsWith(`${PAUSE_TEST} for`) && board.word(board.word(SystemVariable.STKEND) + 2)) || undefined;
+}
 
 export function watchKeyReads(
   board: Board,

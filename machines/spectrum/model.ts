@@ -25,7 +25,7 @@ import { EditorVariable } from "./editor128.ts";
 import { DEFAULT_FITTINGS, describeFittings, type Fittings, withOptions } from "./fittings.ts";
 import { HARDWARE_48K, HARDWARE_128K, type Hardware } from "./hardware.ts";
 import { chordWith } from "./joystick.ts";
-import { watchKeyReads } from "./key-reads.ts";
+import { pauseLeft, watchKeyReads } from "./key-reads.ts";
 import { MEDIA_EXTENSIONS, savedBlocks } from "./media/medium.ts";
 import { programTap, readTap } from "./media/tap.ts";
 import { writeTzx } from "./media/tzx.ts";
@@ -137,7 +137,10 @@ const spectrumWith = (hardware: Hardware, fittings: Fittings): Model => ({
     of: (machine: Spectrum) => machine.debugger,
     held: () => spectrumWith(hardware, { ...fittings, held: true }),
   },
-  keyReads: { watch: ({ board }: Spectrum, ...watch) => watchKeyReads(board, ...watch) },
+  keyReads: {
+    pauseLeft: ({ board }: Spectrum, site) => pauseLeft(board, site),
+    watch: ({ board }: Spectrum, ...watch) => watchKeyReads(board, ...watch),
+  },
   liveness: { stuck: (machine: Spectrum) => machine.stuck() },
   memoryUse: hardware.paged ? undefined : MEMORY_USE,
   playing: playingWith(fittings.joystick),

@@ -16,6 +16,14 @@ const A0 = 1;
 const SLOW_NOW = 0x80;
 const NO_KEY = 0xffff;
 
+/** FRAMES has this bit clear only while a PAUSE counts down in it. */
+const NOT_PAUSING = 0x8000;
+
+export function pauseLeft({ board }: System): number | undefined {
+  const frames = board.word(SystemVariable.FRAMES);
+  return frames & NOT_PAUSING || board.memory[SystemVariable.CDFLAG]! & SLOW_NOW ? undefined : frames;
+}
+
 export function watchKeyReads(
   system: System,
   keys: readonly string[],

@@ -22,7 +22,7 @@ import type { Fittings } from "./board.ts";
 import { DEBUGGER_LIMITS } from "./debugger.ts";
 import { DELAY } from "./delay.ts";
 import { draw } from "./display.ts";
-import { watchKeyReads } from "./key-reads.ts";
+import { pauseLeft, watchKeyReads } from "./key-reads.ts";
 import { KEYBOARD } from "./keyboard.ts";
 import { stuck } from "./liveness.ts";
 import { boot, loadAndStart, type Tape } from "./loader.ts";
@@ -180,7 +180,11 @@ function model(name: string, fittings: Fittings, load: Load = "instant"): Model 
     },
     debugger: { ...DEBUGGER_LIMITS, of: (machine: Zx81) => machine.debugger },
     // The ROM never takes a key that was down before it began to wait for one.
-    keyReads: { watch: ({ system }: Zx81, ...watch) => watchKeyReads(system, ...watch), leadFrames: 0 },
+    keyReads: {
+      watch: ({ system }: Zx81, ...watch) => watchKeyReads(system, ...watch),
+      pauseLeft: ({ system }: Zx81) => pauseLeft(system),
+      leadFrames: 0,
+    },
     liveness: { stuck: (machine: Zx81) => machine.debugger.lookAtProgram((lend) => stuck(machine.system, lend)) },
     playing: playingWith(fittings.ramBytes),
     tape: tapeWith((file) => blocksOf(build([file]).image)),

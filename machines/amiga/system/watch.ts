@@ -94,6 +94,7 @@ export class SystemWatch implements CrashWatch {
     if (!state.diskTurned) board.devices.serial.forgetSent();
     if (cpu.cell("halted")) this.note("halt", cpu.get("pc"), "a double fault");
     else if (cpu.cell("stopped") && cpu.cell("mask") === 7) this.note("halt", cpu.get("pc") - 4);
+    else if (!memory.isRam(cpu.get("pc")) && !memory.isRom(cpu.get("pc"))) this.note("runaway", cpu.get("pc"));
     const { crash } = this;
     this.crash = undefined;
     return crash;
