@@ -411,6 +411,22 @@ describe("rule 4", () => {
     expect(outcomeOf(door, 'screen: NAME, type: "a\\n", screen: { hides: WELCOME }')).toContain('showed "WELCOME"');
   });
 
+  test("an old line of the console is no answer, though it scrolls", () => {
+    const quiz = blitz(
+      "For i=1 To 24:NPrint i:Next",
+      'Repeat:Print "ASK ":a=Edit(3)',
+      'If a=1 Then NPrint "RIGHT"',
+      'NPrint "NEXT":Forever',
+    );
+    const second = (answer) =>
+      outcomeOf(
+        quiz,
+        `screen: ASK, type: "1\\n", screen: RIGHT, type: "${answer}\\n", screen: { shows: RIGHT, within: 99 }`,
+        "lookahead: 0",
+      );
+    expect([second(1), second(2)]).toEqual(["passed", expect.stringContaining("An earlier step saw")]);
+  });
+
   test("memory is read once the program has seen the mouse move", () => {
     const follows = assembly(TAKE_OVER, "l move.b $dff00b,x", " bra.s l", "x dc.w 0");
     const moved = (check) => outcomeOf(follows, `wait: 5, mouse: { right: 240 }, expect: peek(symbols.x) == ${check}`);

@@ -350,6 +350,28 @@ describe.each(RUNS_SLOW_TESTS ? [...SPECTRUMS, ZX81] : [SPECTRUM])("BASIC on %j"
       },
     );
 
+    test("words that were seen before must be in the new lines of a program that only adds lines", () => {
+      const quiz = basic(
+        'PRINT "QUIZ"',
+        "FOR i=1 TO 9",
+        "INPUT a",
+        'IF a=i THEN PRINT "RIGHT"',
+        'PRINT "NEXT ";i',
+        "NEXT i",
+      );
+      const second = (answer, check) => outcomeOf(quiz, `type: "1\\n", screen: RIGHT, type: "${answer}\\n", ${check}`);
+      expect(second(2, "screen: RIGHT, screen: QUIZ, screen: NEXT 1")).toBe("passed");
+      expect(second(7, "screen: RIGHT")).toMatch(/Rule 4.*An earlier step saw/);
+      expect(second(7, "screen: NEXT 2, screen: RIGHT")).toMatch(/Rule 4.*An earlier step saw/);
+      expect(second(7, "wait: 30, screen: RIGHT")).toBe("passed");
+    });
+
+    test("but not where its lines have their places", () => {
+      const game = basic('PRINT "LIVES 3"', "INPUT a", 'PRINT AT 1,0;"MISS ";a', "GOTO 20");
+      const steps = 'screen: LIVES 3, type: "1\\n", screen: LIVES 3, type: "2\\n", screen: LIVES 3';
+      expect(outcomeOf(game, steps)).toBe("passed");
+    });
+
     test("what a key has made true need not last", () => {
       const game = basic("LET n=0", 'IF INKEY$="" THEN GOTO 20', "LET n=1", ...busy, ...busy, ...busy, "GOTO 10");
       expect(outcomeOf(game, "wait: 9, press: A, expect: vars.n == 1")).toBe("passed");
@@ -707,6 +729,30 @@ test("a word is not whole while a BEEP comes between its letters", () => {
   const typed = basicFor(SPECTRUM, ['FOR i=1 TO 6: PRINT "NEARLY"(i);: BEEP .2,0: NEXT i', "PAUSE 0"]);
   expect(outcomeOf(typed, "screen: { shows: NEAR, within: 99 }")).toContain("did not show");
 });
+
+test("a screenshot waits for what a ZX81 draws in FAST mode", () => {
+  const circle = basicFor(ZX81, ["FAST", "FOR t=0 TO 60", "PLOT 32+20*COS t,22+20*SIN t", "NEXT t", "SLOW"]);
+  const control = "controls: { c: { edit: { from: 20*COS, to: 10*COS }, fails: { step: s } } }";
+  expect(outcomesOf(circle, "screenshot: s", control)).toEqual(["passed", "caught"]);
+});
+
+test("a screenshot waits out the blank screen that follows a hides", () => {
+  const game = basicFor(SPECTRUM, ['PRINT "READY": PAUSE 99: CLS', "FOR i=1 TO 150: NEXT i", 'PRINT "GO": PAUSE 0']);
+  const control = `controls: { c: { edit: { from: GO, to: UP }, fails: { step: s } } }`;
+  expect(outcomesOf(game, "screen: READY, screen: { hides: READY }, screenshot: s", control)).toEqual([
+    "passed",
+    "caught",
+  ]);
+});
+
+test.each(["", "until: vars.n == 1, "])(
+  "variables can be read in a run that starts late, in search of luck: %s",
+  (first) => {
+    const control = "controls: { c: { edit: { from: HELLO, to: HELO }, fails: { step: s } } }";
+    const hello = basicFor(SPECTRUM, ["LET n=1", 'PRINT "HELLO"']);
+    expect(outcomesOf(hello, `${first}screenshot: s`, control)).toEqual(["passed", "caught"]);
+  },
+);
 
 test("a picture with FLASH is the same whenever it was drawn", () => {
   const game = basicFor(SPECTRUM, ["PAUSE 1", 'PRINT FLASH 1;"OVER"', "GO TO 30"]);

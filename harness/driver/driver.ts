@@ -84,6 +84,8 @@ export interface ScreenWait {
   readonly reappearance?: { readonly frames: number; readonly awaitsAnswer?: boolean; isIn(reading: Reading): boolean };
   /** Set if what is accepted may be left from before the last key, and must then outlast the program's answer to that. */
   readonly outlastsKey?: boolean;
+  /** Set if an earlier step saw the same words. Where the program only adds lines, they must then be in the new ones. */
+  readonly isRepeat?: boolean;
   /** Set if `reappearance` is not to be waited out, unless it was on the screen before the last key. */
   readonly refusesNew?: boolean;
 }
@@ -95,11 +97,13 @@ export interface ScreenOutcome extends Reading {
   readonly isNew?: true;
   /** Set if what it waited for was left from before the last key, and went. A record does not have it. */
   readonly wasStale?: boolean;
+  /** Set if `rows` has only the lines that were added since the last key. Nor has a record this. */
+  readonly isAddedOnly?: boolean;
 }
 
 export interface StillWait {
-  /** If given, a pause in a drawing is waited out, to a screen which this accepts. */
-  outlastsPause?(later: Reading): boolean;
+  /** If given, a pause in a drawing is waited out, to a screen which this accepts in place of the present one. */
+  outlastsPause?(now: Reading, later: Reading): boolean;
   /** Set if a routine has been run, which may have drawn before the first frame. */
   readonly followsRoutine?: boolean;
 }
@@ -155,6 +159,8 @@ export interface DriverState {
   readonly unanswered?: Unanswered;
   /** What was unusual in the last press, which may explain a check that fails before another key goes down. */
   readonly pressNote?: string;
+  /** The screen as each of the last two typed lines was entered, the later first. */
+  readonly entered?: readonly [View, View?];
   /** What has been typed at a console, which shows it. */
   readonly echoed?: string;
   /** The last keys, if they were pressed until they were read, and the screen as they went down. */

@@ -192,7 +192,9 @@ export class LiveDriver extends Driver {
     const before = this.emulator.lacks ? undefined : this.own("keyReads").save();
     this.state = { ...this.state, releaseUnseen: this.state.releaseUnseen || undefined };
     const read = type(this.keyHost(text), text, (chord, times) => this.press(chord, times));
-    this.noteUnanswered(before, this.state.lastKey?.keys);
+    const { lastKey, entered } = this.state;
+    this.noteUnanswered(before, lastKey?.keys);
+    if (lastKey && text.endsWith("\n")) this.state = { ...this.state, entered: [lastKey.view, entered?.[0]] };
     if (read !== undefined) this.noteRead(read);
     return { unread: read === undefined && this.model.keyReads !== undefined };
   }
@@ -398,11 +400,12 @@ export class LiveDriver extends Driver {
   }
 
   awaitScreen(wait: ScreenWait, limit: number): ScreenOutcome {
-    const { lastKey } = this.state;
+    const { lastKey, entered } = this.state;
     return awaitScreen(
       {
         driver: this,
         lastKey,
+        entered,
         future: () => (this.atChosenMoment && this.model.debugger!.showsAtOnce ? undefined : this.future),
         framesToAnswer: (keys) => (this.ending ? 0 : framesToAnswer(this.keyHost(), keys)),
       },
@@ -433,7 +436,7 @@ export class LiveDriver extends Driver {
       future: () => this.future!,
       wait: (frames: number) => this.wait(frames),
     };
-    const allows = (later: DisplayView): boolean => outlastsPause!(this.reading(later));
+    const allows = (later: DisplayView): boolean => outlastsPause!(this.reading(), this.reading(later));
     if (!this.atChosenMoment) awaitStill(host, framing, outlastsPause && !this.ending ? allows : undefined);
     const isBlank = (rows: readonly string[]): boolean => rows.join("").trim() === "";
     if (this.frame === 0 && this.firstScreen && !isBlank(this.firstScreen.rows()) && isBlank(this.reading().rows))

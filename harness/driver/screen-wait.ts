@@ -2,6 +2,7 @@
 
 import type { Driver, DriverState, Reading, ScreenOutcome, ScreenWait } from "./driver.ts";
 import type { Future } from "./future.ts";
+import { addedRows } from "./transcript.ts";
 import { type DisplayView, forNewDisplays, type View } from "./view.ts";
 
 export interface ScreenHost {
@@ -11,6 +12,7 @@ export interface ScreenHost {
     poll<Answer>(limit: number, ask: () => Answer | undefined): Answer | undefined;
   };
   readonly lastKey: DriverState["lastKey"];
+  readonly entered: DriverState["entered"];
   /** Absent on another emulator, and where the screen holds just what a step has run the CPU to draw. */
   future(): Future | undefined;
   /** Until the program has acted on these keys. */
@@ -44,6 +46,14 @@ const frameOf = (
   { frames, isIn }: NonNullable<ScreenWait["reappearance"]>,
 ): number | undefined => future()?.frameThat((view) => isIn(driver.reading(view)), frames);
 
+/** Whether the program has answered each of the last two typed lines by adding lines. */
+function isTranscript({ driver, lastKey, entered }: ScreenHost, answer: DisplayView): boolean {
+  const [last, earlier] = entered ?? [];
+  if (last !== lastKey!.view || !earlier) return false;
+  const [first, second, third] = [earlier, last, answer].map((view) => driver.reading(view).rows);
+  return addedRows(first!, second!) !== undefined && addedRows(second!, third!) !== undefined;
+}
+
 export function awaitScreen(host: ScreenHost, wait: ScreenWait, limit: number): ScreenOutcome {
   const { accepts, printingFrames = 0, isUnsettled, outlastsKey, refusesNew } = wait;
   const { driver, lastKey } = host;
@@ -58,13 +68,21 @@ export function awaitScreen(host: ScreenHost, wait: ScreenWait, limit: number): 
     if (frame !== undefined) return { ...driver.reading(), isNew: true };
   }
   const answer = outlastsKey && wasAccepted ? screenAfterAnswer(host, lastKey!.keys, limit) : undefined;
-  const wasStale = answer !== undefined && !accepts(driver.reading(answer));
+  const isAddedOnly = answer !== undefined && wait.isRepeat === true && isTranscript(host, answer);
+  const read = (view: View): Reading => {
+    const { rows } = driver.reading(view);
+    // Until a line has been added, all is old.
+    const added = (): readonly string[] =>
+      addedRows(atKey!.rows, rows) ?? (view.frame < answer!.frame ? rows.map(() => "") : rows);
+    return { view, rows: isAddedOnly ? added() : rows };
+  };
+  const wasStale = answer !== undefined && !accepts(read(answer));
   if (wasStale) driver.passTo(answer.frame);
   for (;;) {
     let before: Reading["rows"] | undefined;
     let unsettled = false;
     const isWanted = forNewDisplays((view) => {
-      const reading = driver.reading(view);
+      const reading = read(view);
       const rows = { before, now: reading.rows };
       before = reading.rows;
       unsettled = false;
@@ -74,7 +92,8 @@ export function awaitScreen(host: ScreenHost, wait: ScreenWait, limit: number): 
     });
     const found = driver.poll(limit, () => isWanted(driver.view()) || undefined);
     const returnFrame = found && reappearance && frameOf(host, reappearance);
-    if (returnFrame === undefined) return { ...driver.reading(), unsettled: unsettled || undefined, wasStale };
+    if (returnFrame === undefined)
+      return { ...read(driver.view()), unsettled: unsettled || undefined, wasStale, isAddedOnly };
     driver.passTo(returnFrame);
   }
 }

@@ -148,15 +148,16 @@ function framesUntilUnchanging(viewAfter: ViewAfter, framing: Framing, screen: S
     if (start > limit) {
       const growsBy = (frames: number): boolean =>
         isBeingDrawn([2, 1, 0].map((back) => viewAfter(limit - back * frames).shot(framing)));
+      // A ZX81 that computes in FAST mode has no picture yet.
+      const isUnseen = [0, stage].every((back) => !viewAfter(limit - back).hasPicture);
       // A drawing may begin by changing the whole screen.
-      if (!growsBy(stage) && !(limit === 2 * stage && growsBy(stage / 2))) return undefined;
+      if (!isUnseen && !growsBy(stage) && !(limit === 2 * stage && growsBy(stage / 2))) return undefined;
       limit += stage;
     }
     const last = viewAfter(start + stillFrames);
     // Going backwards finds the latest change first, so few pictures of a moving screen are drawn.
     let first = start + stillFrames;
     while (first > start && haveSameShot(viewAfter(first - 1), last, framing)) first--;
-    // A ZX81 that computes in FAST mode has no picture yet.
     if (first === start && last.hasPicture) return start;
     start = Math.max(first, start + 1);
   }

@@ -60,6 +60,8 @@ export interface Learnt {
   views: readonly View[];
   /** The words that steps have waited to see since the last input. */
   shownWords?: readonly string[];
+  /** Those from before it. */
+  earlierWords?: readonly string[];
   /** How much of the serial port's text the record has, and how much of that `serial` steps have used up. */
   serialKept: number;
   serialRead: number;

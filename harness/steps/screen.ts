@@ -11,6 +11,10 @@ import { ambiguous, areLegible, isAllText, mayBeOverdrawn } from "./screen/absen
 
 /** In frames. It is longer than a slow redraw, and than the dark half of a blink. */
 const DEFAULT_GONE_FOR = 50;
+const GONE_ADVICE =
+  "Those words were left from before the last key, and went when the program acted on it. To see them, check before the key.";
+const NOT_ADDED_ADVICE =
+  "An earlier step saw those words, and the lines that answered the last key do not have them. To see the old ones, put a `wait` first.";
 /** Longer than the wait between two characters of one PRINT, and than one for digits to be worked out, or for a BEEP. */
 const PRINTING_FRAMES = { character: 4, word: 16 };
 
@@ -50,7 +54,7 @@ export const screen = defineStep({
   run(context, { shows, hides, row, within, for: lasting }) {
     const frames = lasting ?? DEFAULT_GONE_FOR;
     const { driver, entry, learnt } = context;
-    const { shownWords = [] } = learnt;
+    const { shownWords = [], earlierWords = [] } = learnt;
     const limit = entry.from + within;
     const isAmbiguous = (reading: Reading): boolean =>
       hides !== undefined && driver.appliesRules && mayBeOverdrawn(context, reading, hides, row);
@@ -78,6 +82,7 @@ export const screen = defineStep({
             : isBeingPrinted(shows, row, rows, characterFrames),
         reappearance: hides === undefined ? undefined : { frames, awaitsAnswer: lasting === undefined, isIn: mayHave },
         outlastsKey: shows !== undefined,
+        isRepeat: hides === undefined && earlierWords.includes(shows!),
         refusesNew:
           shows === undefined &&
           within === DEFAULT_WITHIN &&
@@ -85,7 +90,7 @@ export const screen = defineStep({
       },
       limit,
     );
-    const { view, rows, unsettled, isNew, wasStale } = reading;
+    const { view, rows, unsettled, isNew, wasStale, isAddedOnly } = reading;
     if (shows !== undefined) learnt.shownWords = [...shownWords, shows];
     const ownText = [...rows.entries()].flatMap(([at, text]) =>
       text === view.rows()[at] ? [] : [[at, text.trimEnd()]],
@@ -118,7 +123,8 @@ export const screen = defineStep({
     }
     const unmet = unsettled ? `did not show "${shows}"` : complaint(reading);
     if (unmet) {
-      const isSystems = shows !== undefined && !isShown(rows, shows, row) && isShown(view.rows(), shows, row);
+      const isSystems =
+        !isAddedOnly && shows !== undefined && !isShown(rows, shows, row) && isShown(view.rows(), shows, row);
       const step = ENDING_STEPS[driver.model.endings.kind];
       const details = [
         ...(hadBoth && !isShown(rows, shows!, row) ? [`It did for a time, but with "${hides}".`] : []),
@@ -128,14 +134,7 @@ export const screen = defineStep({
         ...(unsettled
           ? [rule(5, "Those words were still being printed. Write all of them, or give a longer `within`.")]
           : []),
-        ...(wasStale
-          ? [
-              rule(
-                4,
-                "Those words were left from before the last key, and went when the program acted on it. To see them, check before the key.",
-              ),
-            ]
-          : []),
+        ...(wasStale ? [rule(4, isAddedOnly ? NOT_ADDED_ADVICE : GONE_ADVICE)] : []),
         ...(isSystems
           ? [rule(4, `Those words are the system's. To check how the program ends, use \`${step}\`.`)]
           : []),

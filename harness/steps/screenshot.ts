@@ -67,7 +67,8 @@ export const screenshot = defineStep({
     const next = context.nextStep?.traits;
     const pastPauses = !next || next.givesInput === true || next.expects !== undefined;
     const words = context.learnt.shownWords?.at(-1);
-    const keepsWords = ({ rows }: Reading): boolean => words === undefined || isShown(rows, words);
+    const keepsWords = (now: Reading, later: Reading): boolean =>
+      words === undefined || !isShown(now.rows, words) || isShown(later.rows, words);
     const wait = { outlastsPause: pastPauses ? keepsWords : undefined, followsRoutine: context.learnt.ranRoutine };
     if (!context.learnt.afterWait) asFailure(() => driver.awaitStill(options, wait));
     const view = driver.view(name);

@@ -29,7 +29,8 @@ export function settledVariableArea(board: Board): Uint8Array {
     let area = variableArea(board);
     for (let frame = 0; frame < LOOK_AHEAD_FRAMES; frame++) {
       board.beginFrame();
-      if (frame === 0) z80.runUntil(z80.clock + STARTING_TSTATES);
+      // A program that starts late has its clock frames ahead, where no instruction may be run.
+      if (frame === 0) z80.runUntil(Math.min(z80.clock + STARTING_TSTATES, tstatesPerFrame));
       if (statement() !== inProgress) return variableArea(board);
       for (z80.runToWatch(tstatesPerFrame); z80.clock < tstatesPerFrame; z80.runToWatch(tstatesPerFrame)) {
         if (start.holds()) return variableArea(board);
