@@ -42,6 +42,8 @@ export interface BasicMachine {
   readonly pendingEvent?: GuestEvent;
   /** For a disk that has had no input and is still booting: goes on to where its own code begins, and gives that frame. */
   skipBoot?(): number | undefined;
+  /** The frame that it would give, with no time passing. */
+  bootEnd?(): number | undefined;
   /** Whether the program has met an error and is still tidying up. A frame will soon tell of it. */
   isFailing?(): boolean;
   read(address: number, length: number): Uint8Array;

@@ -437,6 +437,11 @@ describe("rule 4", () => {
     expect(outcomeOf(blitz("VWait 150", 'NPrint "LATE"', IDLE), "screenshot: s")).toMatch(/has not run yet.*\nRule 4/);
   });
 
+  test.each(["", "wait: 250, "])("nor of a disk's boot: %s", (first) => {
+    const disk = onDisk(blitz('NPrint "HI"', IDLE));
+    expect(outcomeOf(disk, `${first}screenshot: s`)).toMatch(/has not run yet.*\nRule 4.*boots until frame 1\d\d\d/);
+  });
+
   test("nor do those of a disk's boot, whose program's error fails the case", () => {
     const disk = onDisk(blitz("Dim a.w(5)", 'NPrint "READY"', "VWait 20", "i=6 : a(i)=1"));
     expect(outcomeOf(disk, "wait: 1500, screen: READY")).toMatch(/out of bounds/i);

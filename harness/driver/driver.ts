@@ -102,6 +102,8 @@ export interface ScreenOutcome extends Reading {
 }
 
 export interface StillWait {
+  /** Set if the picture is to be of this very frame. */
+  readonly isExact?: boolean;
   /** If given, a pause in a drawing is waited out, to a screen which this accepts in place of the present one. */
   outlastsPause?(now: Reading, later: Reading): boolean;
   /** Set if a routine has been run, which may have drawn before the first frame. */

@@ -88,6 +88,11 @@ export interface DriverSnapshot {
   readonly scanned: Locator["scanned"];
 }
 
+const tooEarly = (advice: string): Failure =>
+  new Failure("error", "the program has not run yet, so the picture would be the system's", {
+    details: [rule(4, advice)],
+  });
+
 export class LiveDriver extends Driver {
   private readonly machine: BasicMachine;
   private readonly locator: Locator;
@@ -427,8 +432,13 @@ export class LiveDriver extends Driver {
     this.passTo(this.frame + framesToSettle(this.keyHost(), unanswered, sawRelease, isTrueNow));
   }
 
-  awaitStill(framing: Framing, { outlastsPause, followsRoutine }: StillWait): void {
-    if (this.emulator.lacks || (this.atChosenMoment && followsRoutine)) return;
+  awaitStill(framing: Framing, { isExact, outlastsPause, followsRoutine }: StillWait): void {
+    const bootEnd = this.frame < (this.program.bootFrames ?? 0) ? this.machine.bootEnd?.() : undefined;
+    if (bootEnd !== undefined)
+      throw tooEarly(
+        `The disk boots until frame ${bootEnd}. Put a \`screen\`, or a \`wait\` well past that, before the screenshot.`,
+      );
+    if (isExact || this.emulator.lacks || (this.atChosenMoment && followsRoutine)) return;
     const host = {
       model: this.model,
       machine: this.own("snapshots"),
@@ -440,9 +450,7 @@ export class LiveDriver extends Driver {
     if (!this.atChosenMoment) awaitStill(host, framing, outlastsPause && !this.ending ? allows : undefined);
     const isBlank = (rows: readonly string[]): boolean => rows.join("").trim() === "";
     if (this.frame === 0 && this.firstScreen && !isBlank(this.firstScreen.rows()) && isBlank(this.reading().rows))
-      throw new Failure("error", "the program has not run yet, so the picture would be the system's", {
-        details: [rule(4, "Put a `screen` or a `wait` before the screenshot.")],
-      });
+      throw tooEarly("Put a `screen` or a `wait` before the screenshot.");
   }
 
   awaitSerial({ accepts, from, reach }: SerialWait, limit: number): string {

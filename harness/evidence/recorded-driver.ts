@@ -12,6 +12,7 @@ import {
 } from "../../machines/machine.ts";
 import { CLIP_EXTENSIONS, type Clip, factsOf } from "../base/clips/clip.ts";
 import { SAMPLE_RATE } from "../base/clips/sound.ts";
+import type { Framing } from "../base/framing.ts";
 import { fromHex } from "../base/hex.ts";
 import type { Rgba } from "../base/pictures.ts";
 import { type Block, followsObserver, isSet } from "../driver/block.ts";
@@ -27,6 +28,7 @@ import type {
   ScreenWait,
   SerialWait,
   StepListener,
+  StillWait,
 } from "../driver/driver.ts";
 import { Driver } from "../driver/driver.ts";
 import { isFault } from "../driver/events.ts";
@@ -386,9 +388,9 @@ export class RecordedDriver extends Driver {
     if (this.appliesRules) this.passTo(Math.min(frame, this.frame + mostFramesToAnswer(this.model)));
   }
 
-  awaitStill(): void {
+  awaitStill(_: Framing, { isExact }: StillWait): void {
     const frame = this.step.view?.frame ?? this.frame;
-    if (this.appliesRules) this.passTo(Math.min(frame, this.frame + mostFramesToSettle(this.model.screen)));
+    if (this.appliesRules && !isExact) this.passTo(Math.min(frame, this.frame + mostFramesToSettle(this.model.screen)));
   }
 
   awaitSerial({ accepts, from }: SerialWait, limit: number): string {

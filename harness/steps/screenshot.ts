@@ -66,11 +66,12 @@ export const screenshot = defineStep({
     // A next step that watches the program may be after the very thing that a pause leads to.
     const next = context.nextStep?.traits;
     const pastPauses = !next || next.givesInput === true || next.expects !== undefined;
-    const words = context.learnt.shownWords?.at(-1);
+    const { shownWords, afterWait, ranRoutine } = context.learnt;
+    const words = shownWords?.at(-1);
     const keepsWords = (now: Reading, later: Reading): boolean =>
       words === undefined || !isShown(now.rows, words) || isShown(later.rows, words);
-    const wait = { outlastsPause: pastPauses ? keepsWords : undefined, followsRoutine: context.learnt.ranRoutine };
-    if (!context.learnt.afterWait) asFailure(() => driver.awaitStill(options, wait));
+    const wait = { isExact: afterWait, outlastsPause: pastPauses ? keepsWords : undefined, followsRoutine: ranRoutine };
+    asFailure(() => driver.awaitStill(options, wait));
     const view = driver.view(name);
     const actual = asFailure(() => view.shot(options));
     context.pictures.set(name, actual);

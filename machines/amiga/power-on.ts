@@ -35,12 +35,13 @@ export class PoweredOn implements Machine<AmigaSnapshot> {
     this.amiga = switchOn();
   }
 
+  bootEnd(): number | undefined {
+    return this.comingBootEnd()?.frame;
+  }
+
   skipBoot(): number | undefined {
-    if (!this.untouched) return undefined;
-    const end = unpack<Reached>(
-      this.cache.remember([...this.key, "boot end"], () => pack(findBootEnd(this.switchOn()))),
-    );
-    if (end.frame <= this.frame) return undefined;
+    const end = this.comingBootEnd();
+    if (!end) return undefined;
     this.amiga.restore(end.snapshot);
     this.debt = undefined;
     this.frame = end.frame;
@@ -137,6 +138,14 @@ export class PoweredOn implements Machine<AmigaSnapshot> {
   }
   variableArea(): Uint8Array {
     return new Uint8Array();
+  }
+
+  private comingBootEnd(): Reached | undefined {
+    if (!this.untouched) return undefined;
+    const end = unpack<Reached>(
+      this.cache.remember([...this.key, "boot end"], () => pack(findBootEnd(this.switchOn()))),
+    );
+    return end.frame > this.frame ? end : undefined;
   }
 
   /** Someone who has just looked is likely to look at every frame, and would then pay for each twice. */
