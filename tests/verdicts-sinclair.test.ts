@@ -720,6 +720,15 @@ test("a screenshot waits for a picture of solid cells that take long to work out
   expect(caseOf(cells, "screenshot: s").test({ update: true }).runs[0].frames).toBeGreaterThan(140);
 });
 
+test("a check that fails after several presses says that an earlier one was read twice", () => {
+  const game = basicFor(SPECTRUM, [
+    "LET x=0",
+    'LET x=x+(INKEY$="p"): FOR i=1 TO 6: NEXT i: IF x<2 THEN GOTO 20',
+    "PAUSE 0: GOTO 30",
+  ]);
+  expect(outcomeOf(game, "wait: 9, press: P, press: Q, expect: vars.x == 1")).toContain("P was down");
+});
+
 test("a screenshot waits longer for a program whose variables change", () => {
   const graph = basicFor(SPECTRUM, ["DRAW 255,0", "FOR i=1 TO 90: LET y=SIN i: NEXT i", "DRAW 0,99", "PAUSE 0"]);
   expect(caseOf(graph, "screenshot: s").test({ update: true }).runs[0].frames).toBeGreaterThan(150);

@@ -366,9 +366,9 @@ export abstract class Driver {
   abstract awaitStill(framing: Framing, wait: StillWait): void;
   /**
    * Rule 4. Runs until the program has acted on the last input, if it is still at that and `isTrue` will then differ. What
-   * the input has made true already is left so.
+   * the input has made true already is left so. Tells whether that was looked into, which a record does not keep.
    */
-  abstract awaitAnswer(isTrue: (read: Observation["read"]) => boolean): void;
+  abstract awaitAnswer(isTrue: (read: Observation["read"]) => boolean): boolean;
   /** All that the serial port has sent, when that is first accepted, or else at `limit`. */
   abstract awaitSerial(wait: SerialWait, limit: number): string;
   /** Runs until the program next ends or crashes. */

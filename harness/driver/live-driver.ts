@@ -419,9 +419,9 @@ export class LiveDriver extends Driver {
     );
   }
 
-  awaitAnswer(isTrue: (read: Observation["read"]) => boolean): void {
+  awaitAnswer(isTrue: (read: Observation["read"]) => boolean): boolean {
     const { unanswered, releaseUnseen } = this.state;
-    if (this.ending || !unanswered) return;
+    if (this.ending || !unanswered) return false;
     const sawRelease = releaseUnseen === false && unanswered.arrivesIn === 0;
     const isTrueNow = (): boolean => {
       const answer = isTrue((probe) => this.read(probe));
@@ -430,6 +430,7 @@ export class LiveDriver extends Driver {
     };
     this.present.variableArea = undefined;
     this.passTo(this.frame + framesToSettle(this.keyHost(), unanswered, sawRelease, isTrueNow));
+    return true;
   }
 
   awaitStill(framing: Framing, { isExact, outlastsPause, followsRoutine }: StillWait): void {
@@ -530,9 +531,11 @@ export class LiveDriver extends Driver {
   private press(keys: readonly string[], times: PressTimes, echo?: string): number | undefined {
     this.own("keyReads");
     const from = this.frame;
+    // Of presses that follow each other, any may be the cause of what is wrong after the last.
+    const earlierNote = this.state.unanswered && this.pressNote;
     const pressed = press(this.keyHost(echo), keys, times, this.state.releaseUnseen ?? false);
     if (pressed.read === undefined) return undefined;
-    const pressNote = noteOn(keys, times, pressed, this.frame - from);
+    const pressNote = noteOn(keys, times, pressed, this.frame - from) ?? earlierNote;
     this.state = { ...this.state, releaseUnseen: pressed.releaseUnseen, pressNote };
     return pressed.read;
   }

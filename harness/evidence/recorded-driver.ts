@@ -383,9 +383,10 @@ export class RecordedDriver extends Driver {
     return { ...reading, unsettled, isNew: refusesNew ? isNew : undefined };
   }
 
-  awaitAnswer(): void {
+  awaitAnswer(): boolean {
     const frame = this.step.samples?.[0]?.frame ?? this.frame;
     if (this.appliesRules) this.passTo(Math.min(frame, this.frame + mostFramesToAnswer(this.model)));
+    return false;
   }
 
   awaitStill(_: Framing, { isExact }: StillWait): void {

@@ -23,9 +23,9 @@ export function observeAgain(context: RunContext): { observation: Observation; s
 }
 
 /** Rule 4. */
-function awaitAnswer(context: RunContext, condition: Condition): void {
+function awaitAnswer(context: RunContext, condition: Condition): boolean {
   const moment = { number: 0, frame: context.driver.frame };
-  context.driver.awaitAnswer((read) => {
+  return context.driver.awaitAnswer((read) => {
     try {
       return holds(condition, context.lookup({ ...moment, read }, { ...moment }));
     } catch (error) {
@@ -46,13 +46,15 @@ export const expect = defineStep({
     const { driver, learnt } = context;
     const isStale = !learnt.latest || (learnt.latestIsStale && driver.appliesRules);
     const observed = that.readsLatestObservation && isStale ? observeAgain(context) : undefined;
-    if (learnt.afterInput && !that.readsLatestObservation) awaitAnswer(context, that);
+    const isAnswered = learnt.afterInput && !that.readsLatestObservation && awaitAnswer(context, that);
     const observation = observed?.observation ?? driver.look();
     const sample: Sample = observed?.sample ?? { number: observation.number, frame: observation.frame };
     const lookup = context.lookup(observation, sample);
     try {
       if (!holds(that, lookup)) {
-        const advice = "The program may still be acting on the last input. To give it time, use `until`.";
+        const advice = isAnswered
+          ? "If that takes several passes of the program's loop, use `until`."
+          : "The program may still be acting on the last input. To give it time, use `until`.";
         const failure = falseCondition("mismatch", `\`${that.source}\` is false`, that, lookup);
         throw failure.withDetails(learnt.afterInput && !observed ? [advice] : []);
       }
