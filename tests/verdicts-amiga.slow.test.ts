@@ -427,6 +427,16 @@ describe("rule 4", () => {
     expect([second(1), second(2)]).toEqual(["passed", expect.stringContaining("An earlier step saw")]);
   });
 
+  test.each([
+    ['type: "1\\n"', "a=Edit(3)"],
+    ["press: FIRE", "Repeat:VWait:Until Joyb(1):While Joyb(1):VWait:Wend"],
+  ])("nor after %s, though the program then ends", (key, ask) => {
+    const quiz = (most) => blitz("For i=1 To 3", ask, `If i<=${most} Then NPrint "HIT" Else NPrint "MISS"`, "Next");
+    const steps = `repeat: { times: 3, steps: [${key}, screen: { shows: HIT, within: 99 }] }, exits: 0`;
+    expect(outcomeOf(quiz(3), steps)).toBe("passed");
+    expect(outcomeOf(quiz(2), steps)).toContain("An earlier step saw");
+  });
+
   test("memory is read once the program has seen the mouse move", () => {
     const follows = assembly(TAKE_OVER, "l move.b $dff00b,x", " bra.s l", "x dc.w 0");
     const moved = (check) => outcomeOf(follows, `wait: 5, mouse: { right: 240 }, expect: peek(symbols.x) == ${check}`);

@@ -723,7 +723,7 @@ test("a screenshot waits for a picture of solid cells that take long to work out
 test("a check that fails after several presses says that an earlier one was read twice", () => {
   const game = basicFor(SPECTRUM, [
     "LET x=0",
-    'LET x=x+(INKEY$="p"): FOR i=1 TO 6: NEXT i: IF x<2 THEN GOTO 20',
+    'LET x=x+(INKEY$="p"): FOR i=1 TO 4: NEXT i: IF x<2 THEN GOTO 20',
     "PAUSE 0: GOTO 30",
   ]);
   expect(outcomeOf(game, "wait: 9, press: P, press: Q, expect: vars.x == 1")).toContain("P was down");

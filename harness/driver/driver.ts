@@ -161,7 +161,7 @@ export interface DriverState {
   readonly unanswered?: Unanswered;
   /** What was unusual in the last press, which may explain a check that fails before another key goes down. */
   readonly pressNote?: string;
-  /** The screen as each of the last two typed lines was entered, the later first. */
+  /** The screen at the last key of each of the last two steps that gave such keys, the later first. */
   readonly entered?: readonly [View, View?];
   /** What has been typed at a console, which shows it. */
   readonly echoed?: string;

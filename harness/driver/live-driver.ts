@@ -189,7 +189,7 @@ export class LiveDriver extends Driver {
     const before = this.own("keyReads").save();
     const read = this.press(keys, times, echoOf(keys));
     if (read !== undefined) this.noteRead(read);
-    this.noteUnanswered(before, keys);
+    this.noteKeys(before);
     return read;
   }
 
@@ -197,9 +197,7 @@ export class LiveDriver extends Driver {
     const before = this.emulator.lacks ? undefined : this.own("keyReads").save();
     this.state = { ...this.state, releaseUnseen: this.state.releaseUnseen || undefined };
     const read = type(this.keyHost(text), text, (chord, times) => this.press(chord, times));
-    const { lastKey, entered } = this.state;
-    this.noteUnanswered(before, lastKey?.keys);
-    if (lastKey && text.endsWith("\n")) this.state = { ...this.state, entered: [lastKey.view, entered?.[0]] };
+    this.noteKeys(before);
     if (read !== undefined) this.noteRead(read);
     return { unread: read === undefined && this.model.keyReads !== undefined };
   }
@@ -405,12 +403,13 @@ export class LiveDriver extends Driver {
   }
 
   awaitScreen(wait: ScreenWait, limit: number): ScreenOutcome {
-    const { lastKey, entered } = this.state;
+    const { lastKey, entered, lastScreen } = this.state;
     return awaitScreen(
       {
         driver: this,
         lastKey,
         entered,
+        lastScreen,
         future: () => (this.atChosenMoment && this.model.debugger!.showsAtOnce ? undefined : this.future),
         framesToAnswer: (keys) => (this.ending ? 0 : framesToAnswer(this.keyHost(), keys)),
       },
@@ -517,8 +516,17 @@ export class LiveDriver extends Driver {
     return summary;
   }
 
-  private noteUnanswered(before: unknown, keys: readonly string[] | undefined, arrivesIn = 0): void {
-    if (before && keys) this.state = { ...this.state, unanswered: { before, keys, arrivesIn } };
+  /** Call when a step has given keys until they were read. */
+  private noteKeys(before: unknown): void {
+    const { lastKey, entered, echoed } = this.state;
+    if (!lastKey) return;
+    this.noteUnanswered(before, lastKey.keys);
+    // A console keeps its keys until the line is whole.
+    if (!echoed || echoed.endsWith("\n")) this.state = { ...this.state, entered: [lastKey.view, entered?.[0]] };
+  }
+
+  private noteUnanswered(before: unknown, keys: readonly string[], arrivesIn = 0): void {
+    if (before) this.state = { ...this.state, unanswered: { before, keys, arrivesIn } };
   }
 
   private consoleText(): ConsoleText | undefined {

@@ -13,6 +13,7 @@ export interface ScreenHost {
   };
   readonly lastKey: DriverState["lastKey"];
   readonly entered: DriverState["entered"];
+  readonly lastScreen: DriverState["lastScreen"];
   /** Absent on another emulator, and where the screen holds just what a step has run the CPU to draw. */
   future(): Future | undefined;
   /** Until the program has acted on these keys. */
@@ -46,8 +47,8 @@ const frameOf = (
   { frames, isIn }: NonNullable<ScreenWait["reappearance"]>,
 ): number | undefined => future()?.frameThat((view) => isIn(driver.reading(view)), frames);
 
-/** Whether the program has answered each of the last two typed lines by adding lines. */
-function isTranscript({ driver, lastKey, entered }: ScreenHost, answer: DisplayView): boolean {
+/** Whether the program has answered each of its last two inputs by adding lines. */
+function isTranscript({ driver, lastKey, entered }: ScreenHost, answer: View): boolean {
   const [last, earlier] = entered ?? [];
   if (last !== lastKey!.view || !earlier) return false;
   const [first, second, third] = [earlier, last, answer].map((view) => driver.reading(view).rows);
@@ -68,16 +69,19 @@ export function awaitScreen(host: ScreenHost, wait: ScreenWait, limit: number): 
     if (frame !== undefined) return { ...driver.reading(), isNew: true };
   }
   const answer = outlastsKey && wasAccepted ? screenAfterAnswer(host, lastKey!.keys, limit) : undefined;
-  const isAddedOnly = answer !== undefined && wait.isRepeat === true && isTranscript(host, answer);
+  const whole = outlastsKey && wasAccepted ? (answer ?? host.lastScreen) : undefined;
+  const isAddedOnly = whole !== undefined && wait.isRepeat === true && isTranscript(host, whole);
   const read = (view: View): Reading => {
     const { rows } = driver.reading(view);
     // Until a line has been added, all is old.
     const added = (): readonly string[] =>
-      addedRows(atKey!.rows, rows) ?? (view.frame < answer!.frame ? rows.map(() => "") : rows);
+      addedRows(atKey!.rows, rows) ??
+      (view.frame <= whole!.frame + driver.model.endings.frames ? rows.map(() => "") : rows);
     return { view, rows: isAddedOnly ? added() : rows };
   };
-  const wasStale = answer !== undefined && !accepts(read(answer));
-  if (wasStale) driver.passTo(answer.frame);
+  const last = isAddedOnly ? whole : answer;
+  const wasStale = last !== undefined && !accepts(read(last));
+  if (wasStale) driver.passTo(last.frame);
   for (;;) {
     let before: Reading["rows"] | undefined;
     let unsettled = false;

@@ -17,6 +17,11 @@ test.each([
     ` move.l #here,$70; move.w #$8080,$dff09a;${supervisor} move.w #$2700,sr\nhere bra here`,
   ],
   ["on a flag that nothing sets", "here tst.w flag; beq here; rts\nflag dc.w 0"],
+  [
+    "on a line that the beam never reaches",
+    `${TAKE_OVER}\nhere move.l $dff004,d0; and.l #$1ff00,d0; cmp.l #$14c00,d0; bne here`,
+  ],
+  ["until an idle blitter is busy", `${TAKE_OVER}\nhere btst #6,$dff002; beq here`],
   ["stopped with nothing to wake it", `${TAKE_OVER};${supervisor}\nhere stop #$2000; bra here`],
   ["showing a still Copper list", showing("one\ntoOne dc.w $80,0,$82,0,-1,-2\ntwo\ntoTwo dc.w $80,0,$82,0,-1,-2")],
 ])("an idle loop %s is stuck", (_, code) => {
@@ -28,6 +33,8 @@ const NODE = "dc.l 0,0; dc.b 2,0; dc.l 0,0";
 test.each([
   ["waits for the mouse button", "here btst #6,$bfe001; bne here; rts"],
   ["waits for the system to change its memory", " move.l 4.w,a6\nhere cmp.l #-2,280(a6); bne here; rts"],
+  ["waits for the beam", `${TAKE_OVER}\nhere cmp.b #$2c,$dff006; bne here; btst #6,$bfe001; bne here`],
+  ["waits for an interrupt's request", `${TAKE_OVER}\nhere btst #7,$dff01f; beq here`],
   ["counts down", " moveq #-1,d0\nhere subq.l #1,d0; bne here; rts"],
   ["changes the colour", "here move.w d0,$dff180; bra here"],
   [

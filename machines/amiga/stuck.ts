@@ -1,6 +1,6 @@
 /**
  * Proves that a program will never do anything again. Its loop must come back to the same registers without writing
- * memory, or reading any but the program's own, since the system can change the rest. And nothing else of the program's may be able to
+ * memory, or reading any but the program's own and a few registers, since the system can change the rest. And nothing else of the program's may be able to
  * run: an interrupt, a task, or a Copper list that moves on by itself.
  */
 
@@ -25,9 +25,17 @@ const FRAMES_OF_TRIAL = 50;
 const KEYS_OF_TRIAL = ["RSHIFT", "FIRE"];
 /** AROS's vectors lead through this many instructions in RAM before they reach the ROM. */
 const VECTOR_STUB_INSTRUCTIONS = 16;
+/** DMACONR, VPOSR, VHPOSR and INTENAR. What a loop could wait for in these comes within the trial, or never. */
+const POLLED_REGISTERS = [0xdff002, 0xdff004, 0xdff006, 0xdff01c];
+/** A program that changes its own memory in this time is alive, and that is quicker to see than where its loop leads. */
+const FRAMES_TO_SHOW_LIFE = 2;
 const JMP_LONG = 0x4ef9;
 
-type Amiga = Pick<Machine, "lookAhead" | "holdKeys"> & { readonly board: Board; hunkAt(address: number): number };
+type Amiga = Pick<Machine, "lookAhead" | "holdKeys"> & {
+  readonly board: Board;
+  hunkAt(address: number): number;
+  hunkBytes(): Uint8Array;
+};
 
 interface Loop {
   readonly addresses: readonly number[];
@@ -52,7 +60,7 @@ function doesNothing(amiga: Amiga, address: number): boolean {
   const { cpu, memory } = amiga.board;
   if (usesOnlyRegisters(memory.word(address))) return true;
   const read = onlyRead(memory, address, (number) => readRegister(cpu, `a${number}`));
-  return read !== undefined && amiga.hunkAt(read) >= 0;
+  return read !== undefined && (amiga.hunkAt(read) >= 0 || POLLED_REGISTERS.includes(read & ~1));
 }
 
 /** Runs the machine until the program has shown whether it is in an idle loop. */
@@ -123,6 +131,12 @@ function staysIdle(amiga: Amiga, { addresses }: Loop, boot: Boot): boolean {
   return isIdle;
 }
 
+function changesOwnMemory(amiga: Amiga): boolean {
+  const before = amiga.hunkBytes();
+  for (let frame = 0; frame < FRAMES_TO_SHOW_LIFE; frame++) amiga.board.runFrame();
+  return Buffer.compare(before, amiga.hunkBytes()) !== 0;
+}
+
 export function findStuck(amiga: Amiga, boot: Boot): Stuck | undefined {
   const { board } = amiga;
   const { cpu, memory } = board;
@@ -137,10 +151,13 @@ export function findStuck(amiga: Amiga, boot: Boot): Stuck | undefined {
   // The proof's own reads and crashes are no news.
   const { onDeviceRead, crashWatch } = board;
   Object.assign(board, { onDeviceRead: undefined, crashWatch: undefined });
-  const loop = amiga.lookAhead(() => {
-    const found = isStopped ? loopAt(board, [pc - STOP_BYTES]) : findLoop(amiga, boot);
-    return found && !canRunOwnCode(board, found, boot) && staysIdle(amiga, found, boot) ? found : undefined;
-  });
+  const isWorking = !isStopped && !isSystemCode(board, boot, pc) && amiga.lookAhead(() => changesOwnMemory(amiga));
+  const loop = isWorking
+    ? undefined
+    : amiga.lookAhead(() => {
+        const found = isStopped ? loopAt(board, [pc - STOP_BYTES]) : findLoop(amiga, boot);
+        return found && !canRunOwnCode(board, found, boot) && staysIdle(amiga, found, boot) ? found : undefined;
+      });
   Object.assign(board, { onDeviceRead, crashWatch });
   return loop && { cause: "loop", address: Math.min(...loop.addresses) };
 }

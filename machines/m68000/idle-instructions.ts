@@ -23,7 +23,8 @@ const PATTERNS = [
   "001. ...0 0.11 1100",
   "0000 .... ..00 0...", // Operations with a constant, and on bits, in Dn
   "1011 ...0 ..00 ....", // CMP of registers
-  "1011 ...0 ..11 1100", // CMP with a constant
+  "1(.00|011) ...0 (0.|10)11 1100", // OR, AND, CMP with a constant
+  "1110 .... (0.|10).. ....", // Shifts of Dn
   "1.01 ...0 ..00 ....", // ADD, SUB of registers
 ].map(opcodes);
 

@@ -86,6 +86,12 @@ export class Command implements Guest {
     return starts.findIndex((start, at) => address >= start && address <= start + (hunks[at]?.size ?? 0));
   }
 
+  /** All the program's hunks as they stand. */
+  hunkBytes(): Uint8Array {
+    const starts = this.loaded?.hunks ?? [];
+    return Buffer.concat(starts.map((start, at) => this.memory.read(start, this.executable!.hunks[at]?.size ?? 0)));
+  }
+
   /** By the nearest symbol before it, if it is in the program. */
   nameOf(address: number): string {
     const hex = (number: number): string => `$${number.toString(16).toUpperCase()}`;
