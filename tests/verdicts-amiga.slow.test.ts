@@ -424,7 +424,7 @@ describe("rule 4", () => {
         `screen: ASK, type: "1\\n", screen: RIGHT, type: "${answer}\\n", screen: { shows: RIGHT, within: 99 }`,
         "lookahead: 0",
       );
-    expect([second(1), second(2)]).toEqual(["passed", expect.stringContaining("An earlier step saw")]);
+    expect([second(1), second(2)]).toEqual(["passed", expect.stringContaining("in an old line")]);
   });
 
   test.each([
@@ -434,7 +434,7 @@ describe("rule 4", () => {
     const quiz = (most) => blitz("For i=1 To 3", ask, `If i<=${most} Then NPrint "HIT" Else NPrint "MISS"`, "Next");
     const steps = `repeat: { times: 3, steps: [${key}, screen: { shows: HIT, within: 99 }] }, exits: 0`;
     expect(outcomeOf(quiz(3), steps)).toBe("passed");
-    expect(outcomeOf(quiz(2), steps)).toContain("An earlier step saw");
+    expect(outcomeOf(quiz(2), steps)).toContain("in an old line");
   });
 
   test("memory is read once the program has seen the mouse move", () => {

@@ -361,9 +361,31 @@ describe.each(RUNS_SLOW_TESTS ? [...SPECTRUMS, ZX81] : [SPECTRUM])("BASIC on %j"
       );
       const second = (answer, check) => outcomeOf(quiz, `type: "1\\n", screen: RIGHT, type: "${answer}\\n", ${check}`);
       expect(second(2, "screen: RIGHT, screen: QUIZ, screen: NEXT 1")).toBe("passed");
-      expect(second(7, "screen: RIGHT")).toMatch(/Rule 4.*An earlier step saw/);
-      expect(second(7, "screen: NEXT 2, screen: RIGHT")).toMatch(/Rule 4.*An earlier step saw/);
+      expect(second(7, "screen: RIGHT")).toMatch(/Rule 4.*in an old line/);
+      expect(second(7, "screen: NEXT 2, screen: RIGHT")).toMatch(/Rule 4.*in an old line/);
       expect(second(7, "wait: 30, screen: RIGHT")).toBe("passed");
+    });
+
+    test("so must words that are two inputs old, and those that a silent answer leaves", () => {
+      const guess = basic(
+        'PRINT "LOW"',
+        "INPUT a",
+        'IF a<4 THEN PRINT "LOW"',
+        'IF a>5 THEN PRINT "HIGH ";a',
+        "GOTO 20",
+      );
+      const guessed = (guesses, check) =>
+        outcomeOf(guess, `${guesses.map((each) => `type: "${each}\\n"`).join(", ")}, screen: ${check}`);
+      expect(guessed([7, 1], "LOW")).toBe("passed");
+      expect(guessed([7, 8], "HIGH 7")).toBe("passed");
+      expect(guessed([7, 8], "LOW")).toContain("in an old line");
+      expect(guessed([7, 8, 4], "LOW")).toContain("in an old line");
+    });
+
+    test("a transcript may begin with a blank screen", () => {
+      const bank = basic("INPUT a", 'IF a<4 THEN PRINT "PAID"', 'IF a>5 THEN PRINT "REFUSED"', "GOTO 10");
+      const steps = 'type: "1\\n", screen: PAID, type: "7\\n", type: "4\\n", screen: PAID';
+      expect(outcomeOf(bank, steps)).toContain("in an old line");
     });
 
     test("but not where its lines have their places", () => {
@@ -484,6 +506,15 @@ describe.each(RUNS_SLOW_TESTS ? [...SPECTRUMS, ZX81] : [SPECTRUM])("BASIC on %j"
       expect(first(["PAUSE 50"])()).toBe("passed");
       expect(first([...thinks, "CLS"])()).toBe("passed");
     });
+
+    test.each(["down: A", "poke: { at: 30000, bytes: [1] }"])(
+      "a screenshot does not follow a wait if %s comes between",
+      (step) => {
+        const game = basic('IF INKEY$="" AND PEEK 30000=0 THEN GOTO 10', 'PRINT "MOVED"', "GOTO 30");
+        const control = "controls: { c: { edit: { from: MOVED, to: MOVES }, fails: { step: s } } }";
+        expect(outcomesOf(game, `wait: 20, ${step}, screenshot: s`, control)).toEqual(["passed", "caught"]);
+      },
+    );
 
     test("a screenshot waits for a drawing that ends in an error, and so catches no control for that", () => {
       const line = (last) => basic('PRINT "LINE"', "FOR x=0 TO 60", "PLOT x,20", "NEXT x", last);

@@ -84,8 +84,11 @@ export interface ScreenWait {
   readonly reappearance?: { readonly frames: number; readonly awaitsAnswer?: boolean; isIn(reading: Reading): boolean };
   /** Set if what is accepted may be left from before the last key, and must then outlast the program's answer to that. */
   readonly outlastsKey?: boolean;
-  /** Set if an earlier step saw the same words. Where the program only adds lines, they must then be in the new ones. */
-  readonly isRepeat?: boolean;
+  /**
+   * Where the program only adds lines, the words must be in the new ones if an earlier step `saw` them, or if this is the
+   * `first` look since the last key and they are older than the input before that.
+   */
+  readonly newLinesIf?: "saw" | "first";
   /** Set if `reappearance` is not to be waited out, unless it was on the screen before the last key. */
   readonly refusesNew?: boolean;
 }
@@ -161,8 +164,8 @@ export interface DriverState {
   readonly unanswered?: Unanswered;
   /** What was unusual in the last press, which may explain a check that fails before another key goes down. */
   readonly pressNote?: string;
-  /** The screen at the last key of each of the last two steps that gave such keys, the later first. */
-  readonly entered?: readonly [View, View?];
+  /** The screen at the last key of each of the last three steps that gave such keys, the latest first. */
+  readonly entered?: readonly View[];
   /** What has been typed at a console, which shows it. */
   readonly echoed?: string;
   /** The last keys, if they were pressed until they were read, and the screen as they went down. */

@@ -518,11 +518,12 @@ export class LiveDriver extends Driver {
 
   /** Call when a step has given keys until they were read. */
   private noteKeys(before: unknown): void {
-    const { lastKey, entered, echoed } = this.state;
+    const { lastKey, entered = [], echoed } = this.state;
     if (!lastKey) return;
     this.noteUnanswered(before, lastKey.keys);
     // A console keeps its keys until the line is whole.
-    if (!echoed || echoed.endsWith("\n")) this.state = { ...this.state, entered: [lastKey.view, entered?.[0]] };
+    if (!echoed || echoed.endsWith("\n"))
+      this.state = { ...this.state, entered: [lastKey.view, ...entered.slice(0, 2)] };
   }
 
   private noteUnanswered(before: unknown, keys: readonly string[], arrivesIn = 0): void {

@@ -2,7 +2,7 @@
 
 import type { Driver, DriverState, Reading, ScreenOutcome, ScreenWait } from "./driver.ts";
 import type { Future } from "./future.ts";
-import { addedRows } from "./transcript.ts";
+import { addedRows, isTranscript, isUnchanged } from "./transcript.ts";
 import { type DisplayView, forNewDisplays, type View } from "./view.ts";
 
 export interface ScreenHost {
@@ -47,12 +47,12 @@ const frameOf = (
   { frames, isIn }: NonNullable<ScreenWait["reappearance"]>,
 ): number | undefined => future()?.frameThat((view) => isIn(driver.reading(view)), frames);
 
-/** Whether the program has answered each of its last two inputs by adding lines. */
-function isTranscript({ driver, lastKey, entered }: ScreenHost, answer: View): boolean {
-  const [last, earlier] = entered ?? [];
-  if (last !== lastKey!.view || !earlier) return false;
-  const [first, second, third] = [earlier, last, answer].map((view) => driver.reading(view).rows);
-  return addedRows(first!, second!) !== undefined && addedRows(second!, third!) !== undefined;
+/** Whether only the lines that `answer` adds may satisfy the wait. */
+function needsNewLines({ driver, lastKey, entered = [] }: ScreenHost, wait: ScreenWait, answer: View): boolean {
+  const [last, earlier] = entered;
+  if (!wait.newLinesIf || last !== lastKey!.view || !earlier) return false;
+  if (wait.newLinesIf === "first" && !wait.accepts(driver.reading(earlier))) return false;
+  return isTranscript([answer, ...entered].map((view) => driver.reading(view).rows));
 }
 
 export function awaitScreen(host: ScreenHost, wait: ScreenWait, limit: number): ScreenOutcome {
@@ -70,13 +70,15 @@ export function awaitScreen(host: ScreenHost, wait: ScreenWait, limit: number): 
   }
   const answer = outlastsKey && wasAccepted ? screenAfterAnswer(host, lastKey!.keys, limit) : undefined;
   const whole = outlastsKey && wasAccepted ? (answer ?? host.lastScreen) : undefined;
-  const isAddedOnly = whole !== undefined && wait.isRepeat === true && isTranscript(host, whole);
+  const isAddedOnly = whole !== undefined && needsNewLines(host, wait, whole);
   const read = (view: View): Reading => {
     const { rows } = driver.reading(view);
     // Until a line has been added, all is old.
     const added = (): readonly string[] =>
       addedRows(atKey!.rows, rows) ??
-      (view.frame <= whole!.frame + driver.model.endings.frames ? rows.map(() => "") : rows);
+      (view.frame <= whole!.frame + driver.model.endings.frames || isUnchanged(atKey!.rows, rows)
+        ? rows.map(() => "")
+        : rows);
     return { view, rows: isAddedOnly ? added() : rows };
   };
   const last = isAddedOnly ? whole : answer;

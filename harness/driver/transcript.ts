@@ -4,6 +4,8 @@ type Rows = readonly string[];
 
 /** A Sinclair's INPUT comes and goes in these last rows. */
 const INPUT_ROWS = 2;
+/** A new line may follow a blank one. What is further down has been given a place of its own. */
+const MOST_ROWS_APART = 2;
 
 /** `rows` with spaces in place of what `earlier` had, if all of that is still there or has scrolled off, and there is more. */
 export function addedRows(earlier: Rows, rows: Rows): string[] | undefined {
@@ -11,11 +13,27 @@ export function addedRows(earlier: Rows, rows: Rows): string[] | undefined {
   const last = old.findLastIndex(Boolean);
   // A window's lines scroll off below the top of the screen.
   const top = rows.findIndex((text) => text.trim());
+  if (last < 0) return top >= 0 && top < old.length ? [...rows] : undefined;
   for (let scrolled = 0; top >= 0 && scrolled <= last - top; scrolled++) {
     const kept = old.slice(scrolled);
     if (!kept.every((text, row) => (scrolled > 0 && row < top) || rows[row]!.startsWith(text))) continue;
     const added = rows.map((text, row) => text.slice(kept[row]?.length).padStart(text.length));
-    return added.slice(last - scrolled + 1, -INPUT_ROWS).some((text) => text.trim()) ? added : undefined;
+    const next = last - scrolled + 1;
+    return added
+      .slice(0, -INPUT_ROWS)
+      .slice(next, next + MOST_ROWS_APART)
+      .some((text) => text.trim())
+      ? added
+      : undefined;
   }
   return undefined;
+}
+
+export const isUnchanged = (earlier: Rows, rows: Rows): boolean =>
+  earlier.slice(0, -INPUT_ROWS).every((text, row) => text === rows[row]);
+
+/** Whether two answers in turn have only added lines. `screens` has the latest first, and that may have added nothing. */
+export function isTranscript(screens: readonly Rows[]): boolean {
+  const [third, second, first] = isUnchanged(screens[1]!, screens[0]!) ? screens.slice(1) : screens;
+  return first !== undefined && addedRows(first, second!) !== undefined && addedRows(second!, third!) !== undefined;
 }

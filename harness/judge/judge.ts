@@ -70,7 +70,7 @@ function runStep(context: RunContext, step: Step): void {
     learnt.earlierWords = [...new Set([...(learnt.earlierWords ?? []), ...learnt.shownWords])];
     learnt.shownWords = undefined;
   }
-  if (traits.onlyWaits || !traits.instant) learnt.afterWait = traits.onlyWaits;
+  if (traits.onlyWaits || traits.givesInput || traits.writes || !traits.instant) learnt.afterWait = traits.onlyWaits;
   if (traits.givesInput || !traits.instant) learnt.afterInput = traits.givesInput;
   if (traits.borrowsCpu) learnt.ranRoutine = true;
   else if (!traits.instant) learnt.ranProgram = true;

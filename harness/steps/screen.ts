@@ -14,7 +14,7 @@ const DEFAULT_GONE_FOR = 50;
 const GONE_ADVICE =
   "Those words were left from before the last key, and went when the program acted on it. To see them, check before the key.";
 const NOT_ADDED_ADVICE =
-  "An earlier step saw those words, and the lines that answered the last key do not have them. To see the old ones, put a `wait` first.";
+  "Those words are in an old line, and no line that answered the last key has them. To see the old one, put a `wait` first.";
 /** Longer than the wait between two characters of one PRINT, and than one for digits to be worked out, or for a BEEP. */
 const PRINTING_FRAMES = { character: 4, word: 16 };
 
@@ -72,6 +72,7 @@ export const screen = defineStep({
     /** A character that the beam has caught while it is printed would be taken for unreadable lettering. */
     const isHalfDrawn = (now: Reading["rows"], next = now): boolean =>
       driver.frame < limit && !isAllText(driver.model, now, row) && isAllText(driver.model, next, row);
+    const newLinesIf = earlierWords.includes(shows!) ? "saw" : shownWords.length === 0 ? "first" : undefined;
     const reading = driver.awaitScreen(
       {
         accepts: (each) => !complaint(each),
@@ -82,7 +83,7 @@ export const screen = defineStep({
             : isBeingPrinted(shows, row, rows, characterFrames),
         reappearance: hides === undefined ? undefined : { frames, awaitsAnswer: lasting === undefined, isIn: mayHave },
         outlastsKey: shows !== undefined,
-        isRepeat: hides === undefined && earlierWords.includes(shows!),
+        newLinesIf: hides === undefined ? newLinesIf : undefined,
         refusesNew:
           shows === undefined &&
           within === DEFAULT_WITHIN &&
