@@ -251,6 +251,11 @@ describe.each(RUNS_SLOW_TESTS ? [...SPECTRUMS, ZX81] : [SPECTRUM])("BASIC on %j"
       expect(outcomeOf(game, "screen: N 9, press: A, screen: N 9")).toContain("left from before");
     });
 
+    test("a line that only waits for the last key to go up does not take the next", () => {
+      const once = basic('IF INKEY$="" THEN GOTO 10', ...busy, ...busy, ...busy, 'IF INKEY$<>"" THEN GOTO 80');
+      expect(outcomeOf(once, "press: A, press: A, survives: 5")).toMatch(/had ended.*\nRule 1/);
+    });
+
     test("a longer PAUSE takes the key, and so does a short one that is all that reads", () => {
       const intro = basic(
         "LET n=0",
@@ -626,6 +631,11 @@ describe.each(Object.keys(CODE))("machine code on the %s", (machine) => {
     expect(sum([...clearH, ...add])).toContain("Rule 6");
     expect(sum([...clearD, ...clearH, ...addWithCarry])).toContain("Rule 6");
     expect(sum([...clearH, ...add], "wait: 20, set: { regs.d: 0 }")).toBe("passed");
+    // ld a,b; and 0xf8; jr nz,+1; inc l. It is wrong only while B is small, as in a loop whose count is never set.
+    const needsLargeB = [0x78, 0xe6, 0xf8, 0x20, 0x01, 0x2c];
+    expect(sum([...needsLargeB, ...clearD, ...clearH, ...add], "wait: 20", "generate: { count: 99 }")).toContain(
+      "Rule 6",
+    );
     const invertCarry = [0x3f];
     for (const x of [1, 2, 3, 4, 5, 6])
       for (const carry of [[], invertCarry])

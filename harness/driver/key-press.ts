@@ -5,7 +5,7 @@
  */
 
 import { isSystemsAlone } from "./key-queue.ts";
-import { nextPass, type ReadWatcher, sitesOnTheWayRound, sitesThatWait } from "./read-pass.ts";
+import { nextPass, type ReadWatcher, sitesOnTheWayRound, sitesThatWait, staysAt } from "./read-pass.ts";
 
 /** The firmware repeats a key that is held for longer, so a press whose read is farther off waits to go down. */
 const DEFAULT_LEAD_FRAMES = 25;
@@ -122,7 +122,10 @@ export function pressUntilRead(keys: Keys, times: PressTimes, lastReleaseUnseen:
   const pass = before?.period === 0 ? before : nextPass(keys, before ? within : reach, hold, pressed);
   const started = keys.frame();
   const lead = (pass.firstRead ?? 0) - 1;
-  if (pass.delay !== undefined) wait(pass.delay);
+  // A last read that only waits for the key before to go up is not for this one.
+  const awaitsLast = before && pass.period === 0 && pass.firstRead && staysAt(pressed, [...pass.sites], hold);
+  if (awaitsLast) wait(pass.firstRead! + 1);
+  else if (pass.delay !== undefined) wait(pass.delay);
   else if (lead > (keys.leadFrames ?? DEFAULT_LEAD_FRAMES)) wait(lead);
   for (let waited = 0; waited < hold && wouldBeReadInPart(keys); waited++) wait(1);
 

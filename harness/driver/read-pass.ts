@@ -143,7 +143,7 @@ export function framesOfPacing(watcher: ReadWatcher, isPacing: (site: string) =>
 }
 
 /** Whether the program would come to only read, again and again, at `sites`. */
-function staysAt(watcher: ReadWatcher, sites: readonly string[], hold: number): boolean {
+export function staysAt(watcher: ReadWatcher, sites: readonly string[], hold: number): boolean {
   const pass = nextPass(watcher, SHORT_WAIT_FRAMES, hold);
   return pass.period > 0 && [...pass.sites].every((site) => sites.includes(site));
 }

@@ -19,8 +19,8 @@ import { RoutineRows } from "./table/routine-rows.ts";
 import { Trials } from "./table/trials.ts";
 
 const ROWS_EXPLAINED = 20;
-/** Among this many rows, a bit of junk that is seldom clear will be so in one. */
-const ROWS_OF_A_LONG_TABLE = 50;
+/** The first so many rows are tried with each kind of junk. */
+const ROWS_TRIED = 50;
 /** The default `within` grows by this many frames for each further record in a batch. */
 const FRAMES_PER_RECORD = 100;
 
@@ -32,7 +32,7 @@ function placesOf({ routine }: Table): Address[] {
   return users.flatMap((user) => ("at" in user ? [user.at] : []));
 }
 
-/** Rule 6. A few rows can hold by luck with one junk, so this gives another with which they do not, if there is one. */
+/** Rule 6. Rows can hold by luck with one junk, so this gives another with which they do not, if there is one. */
 function failingJunk(
   context: RunContext,
   { oracle }: TableStep,
@@ -56,8 +56,8 @@ function runTable(context: RunContext, action: TableStep): void {
   const questions = asked.get(table) ?? questionsFor(context, action.oracle, table.rows);
   if (table.forMutants) asked.set(table, questions);
   const answerer: Answerer = table.routine ? new RoutineRows(context, action) : new Handshake(context, action);
-  if (table.routine?.routine.do === "call" && questions.length < ROWS_OF_A_LONG_TABLE)
-    context.entry.junk = failingJunk(context, action, answerer, questions);
+  if (table.routine?.routine.do === "call")
+    context.entry.junk = failingJunk(context, action, answerer, questions.slice(0, ROWS_TRIED));
   if (table.generated && !table.forMutants) {
     judgeGenerated(context, action, answerer, questions);
     return;

@@ -7,12 +7,12 @@ import type { RunContext } from "../../judge/context.ts";
 
 type Settings = [name: string, value: number][];
 
-export const KINDS_OF_JUNK = [0, 1, 2];
+export const KINDS_OF_JUNK = [0, 1, 2, 3];
 
 /**
  * The junk follows from the row's values alone, so a row that fails does so wherever it is pasted. What a routine counts
- * on is nearly always a 0, such as a clear carry, so the first kind has seven bits in eight set. Between them, the others
- * give each bit both values.
+ * on is nearly always a 0, such as a clear carry, so the first kind has seven bits in eight set. The second has one in eight,
+ * and the last two are each other's opposite.
  */
 export function junkRegisters({ dataRegisters, registers }: DebuggerLimits, row: Fields, kind = 0): Settings {
   const bytes = createHash("sha512")
@@ -22,7 +22,7 @@ export function junkRegisters({ dataRegisters, registers }: DebuggerLimits, row:
   const junk = (index: number): number => {
     const even = long(3 * index);
     const dense = even | long(3 * index + 1) | long(3 * index + 2);
-    return [dense, even, ~even][kind]! >>> 0;
+    return [dense, ~dense, even, ~even][kind]! >>> 0;
   };
   return dataRegisters.map((name, index) => [name, junk(index) % (registers[name]! + 1)]);
 }
