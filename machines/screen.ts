@@ -49,6 +49,8 @@ export interface Screen {
   readonly systemText?: RegExp;
   /** How many times longer than usual its programs take over printing, if they do. */
   readonly slowness?: number;
+  /** The pixels of a console's cursor, which moves as text is added. */
+  readonly cursorPixels?: number;
   /** Throws an InputError if `text` could never be read from the screen. */
   checkReadable(text: string): void;
   /** Where emulators differ over the colours: what each of ours becomes in the palette that `text` describes. */

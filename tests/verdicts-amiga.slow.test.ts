@@ -498,6 +498,12 @@ test.each([
   }
 });
 
+test("rule 5: a screenshot waits for console lines that are smaller than the cursor", () => {
+  const stars = blitz("For i=1 To 3", 'NPrint "*" : VWait 20', "Next", "MouseWait");
+  const control = "controls: { c: { edit: { from: To 3, to: To 2 }, fails: { step: s } } }";
+  expect(outcomesOf(stars, "screenshot: s", `lookahead: 0\n${control}`)).toEqual(["passed", "caught"]);
+});
+
 test("verify refuses a data disk that has been replaced beside a listing", () => {
   const disk = (byte) => new Uint8Array(901120).fill(byte, 2000, 3000);
   const project = caseOf(blitz('NPrint "HI"'), "screen: HI", "", { "data.adf": disk(1) });

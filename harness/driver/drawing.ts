@@ -35,7 +35,7 @@ function backgroundsOf(pixels: Uint32Array): number[] {
 }
 
 /** Whether `later` adds to `earlier`: it changes mostly background, and keeps most edges. A cursor may move. */
-export function addsTo(earlier: Rgba, later: Rgba): boolean {
+export function addsTo(earlier: Rgba, later: Rgba, cursorPixels = 0): boolean {
   if (!sameSize(earlier, later)) return false;
   const [before, after, { width }] = [pixelsOf(earlier), pixelsOf(later), earlier];
   const isEdge = (pixels: Uint32Array, at: number): boolean =>
@@ -46,5 +46,6 @@ export function addsTo(earlier: Rgba, later: Rgba): boolean {
     if (isEdge(before, at)) isEdge(after, at) ? edgesKept++ : edgesLost++;
     if (after[at] !== before[at]) backgrounds.includes(before[at]!) ? added++ : redrawn++;
   }
-  return added > 2 * redrawn && edgesLost <= edgesKept;
+  const cursor = redrawn >= cursorPixels ? cursorPixels : 0;
+  return added > 0 && added - cursor >= 2 * (redrawn - cursor) && edgesLost <= edgesKept;
 }

@@ -64,7 +64,9 @@ function framesUntilGrown(host: PictureHost, framing: Framing, allows: PastPause
     const more = framesUntilStill((frames) => viewAfter(pause + frames), framing, screen);
     if (more === undefined) return undefined;
     const later = viewAfter(pause + more);
-    return addsTo(now.shot(framing), later.shot(framing)) && allows(later) ? pause + more : undefined;
+    return addsTo(now.shot(framing), later.shot(framing), screen.cursorPixels) && allows(later)
+      ? pause + more
+      : undefined;
   });
 }
 

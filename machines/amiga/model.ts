@@ -63,6 +63,7 @@ const amigaWith = (name: string, fittings: Fittings): Model => ({
     textRows: TEXT_ROWS,
     isRaster: true,
     readsOwnFonts: true,
+    cursorPixels: 8 * 16,
     systemTextAtStart: /\S/,
     systemText: SYSTEM_LINES,
     checkReadable,
