@@ -20,10 +20,10 @@ export interface ScreenHost {
   framesToAnswer(keys: readonly string[]): number;
 }
 
-/** The screen once the program has acted on these keys, or at `limit` if that is sooner. */
-function screenAfterAnswer(host: ScreenHost, keys: readonly string[], limit: number): DisplayView | undefined {
-  const frames = Math.min(host.framesToAnswer(keys), limit - host.driver.frame);
-  return frames > 0 ? host.future()!.screenAfter(frames) : undefined;
+/** The screen after `frames`, or at `limit` if that is sooner. */
+function screenAfter(host: ScreenHost, frames: number, limit: number): DisplayView | undefined {
+  const ahead = Math.min(frames, limit - host.driver.frame);
+  return ahead > 0 ? host.future()!.screenAfter(ahead) : undefined;
 }
 
 function comingRows({ driver, future }: ScreenHost, frames: number): Reading["rows"][] {
@@ -31,12 +31,9 @@ function comingRows({ driver, future }: ScreenHost, frames: number): Reading["ro
     Array.from({ length: frames * (driver.model.screen.slowness ?? 1) }, (_, at) => viewAfter(at + 1)),
   );
   let rows: Reading["rows"] = [];
-  const read = forNewDisplays((view) => {
-    rows = driver.reading(view).rows;
-    return true;
-  });
+  const isNew = forNewDisplays(() => true);
   return (views ?? []).map((view) => {
-    read(view);
+    if (isNew(view)) rows = driver.reading(view).rows;
     return rows;
   });
 }
@@ -61,15 +58,17 @@ export function awaitScreen(host: ScreenHost, wait: ScreenWait, limit: number): 
   const atKey = lastKey && host.future() ? driver.reading(lastKey.view) : undefined;
   const wasAccepted = atKey && !lastKey!.isWaitedOut && accepts(atKey);
   // A screen that would have done before the key is no sign that the program has acted on that.
-  const least = wasAccepted && wait.reappearance?.awaitsAnswer ? host.framesToAnswer(lastKey!.keys) : 0;
+  const [mayBeStale, mayReappear] = [wasAccepted && outlastsKey, wasAccepted && wait.reappearance?.awaitsAnswer];
+  const toAnswer = mayBeStale || mayReappear ? host.framesToAnswer(lastKey!.keys) : 0;
+  const least = mayReappear ? toAnswer : 0;
   const reappearance = wait.reappearance && { ...wait.reappearance, frames: Math.max(wait.reappearance.frames, least) };
   if (refusesNew && atKey && !reappearance!.isIn(atKey)) {
     const frame = reappearance!.isIn(driver.reading()) ? driver.frame : frameOf(host, reappearance!);
     driver.passTo(frame ?? 0);
     if (frame !== undefined) return { ...driver.reading(), isNew: true };
   }
-  const answer = outlastsKey && wasAccepted ? screenAfterAnswer(host, lastKey!.keys, limit) : undefined;
-  const whole = outlastsKey && wasAccepted ? (answer ?? host.lastScreen) : undefined;
+  const answer = mayBeStale ? screenAfter(host, toAnswer, limit) : undefined;
+  const whole = mayBeStale ? (answer ?? host.lastScreen) : undefined;
   const isAddedOnly = whole !== undefined && needsNewLines(host, wait, whole);
   const read = (view: View): Reading => {
     const { rows } = driver.reading(view);

@@ -12,6 +12,7 @@ import { displayOf } from "./display.ts";
 import { KeyReads } from "./key-reads.ts";
 import { KeyRequests } from "./key-requests.ts";
 import { GAP_FRAMES, HOLD_FRAMES, keysFor, qualifiersFirst, RAW_CODES } from "./keys.ts";
+import { LEFT_BUTTON } from "./ports.ts";
 import { READINGS } from "./readings.ts";
 import { findStuck } from "./stuck.ts";
 import { Command, type Loaded } from "./system/command.ts";
@@ -34,9 +35,6 @@ export interface AmigaSnapshot extends BoardSnapshot {
 const MOST_FRAMES_FOR_A_KEY = 25;
 /** Long enough for a program to open a screen and a window. */
 export const MOST_FRAMES_TO_START = 100;
-
-/** Two names for one line. */
-const LEFT_BUTTON = ["MOUSE_LEFT", "JOY0_FIRE"];
 
 const OVERWRITTEN_ADVICE =
   "The disk has overwritten the system, of which AROS keeps much in chip RAM. With `fast=2M` it lies elsewhere.";

@@ -3,7 +3,8 @@
 /** By port, the names of each switch. A mouse's buttons are on the same pins as a joystick's. */
 const STICKS = ["JOY0_", "JOY_"];
 const DIRECTIONS = ["UP", "DOWN", "LEFT", "RIGHT"];
-const FIRST_BUTTONS = [["MOUSE_LEFT", "JOY0_FIRE"], ["FIRE"]];
+export const LEFT_BUTTON = ["MOUSE_LEFT", "JOY0_FIRE"];
+const FIRST_BUTTONS = [LEFT_BUTTON, ["FIRE"]];
 const SECOND_BUTTONS = [["MOUSE_RIGHT", "JOY0_FIRE2"], ["FIRE2"]];
 const MIDDLE_BUTTON = "MOUSE_MIDDLE";
 
