@@ -427,6 +427,14 @@ describe("rule 4", () => {
     expect([second(1), second(2)]).toEqual(["passed", expect.stringContaining("in an old line")]);
   });
 
+  test("nor where the answer is only a prompt that cannot be read", () => {
+    const rooms = (south) =>
+      blitz('NPrint "hall"', 'Repeat:Print "> ":c$=Edit$(9)', 'If c$="n" Then NPrint "cave"', south, "Forever");
+    const steps = 'screen: hall, type: "n\\n", screen: cave, type: "s\\n", screen: { shows: hall, within: 99 }';
+    expect(outcomeOf(rooms('If c$="s" Then NPrint "hall"'), steps)).toBe("passed");
+    expect(outcomeOf(rooms(""), steps)).toContain("in an old line");
+  });
+
   test.each([
     ['type: "1\\n"', "a=Edit(3)"],
     ["press: FIRE", "Repeat:VWait:Until Joyb(1):While Joyb(1):VWait:Wend"],

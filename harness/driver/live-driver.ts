@@ -25,7 +25,6 @@ import type { Framing } from "../base/framing.ts";
 import { toHex } from "../base/hex.ts";
 import { pastFrameLimit } from "../base/limits.ts";
 import { type Ability, abilityOf, mediaOf } from "./abilities.ts";
-import { framesToSettle } from "./answer.ts";
 import type { Block } from "./block.ts";
 import { awaitBlock, whyIncomplete } from "./block-wait.ts";
 import { readCommand } from "./command.ts";
@@ -43,9 +42,9 @@ import { isFault } from "./events.ts";
 import type { Passes, RowSummary, TimedStuck } from "./facts.ts";
 import { asFailure, Failure } from "./failure.ts";
 import { Future, nextEvent } from "./future.ts";
-import { framesToAnswer, type KeyHost, press, type } from "./key-input.ts";
-import { noteOn, type PressTimes } from "./key-press.ts";
+import type { PressTimes } from "./key-press.ts";
 import { awaitSound, type Listened, type SoundWait } from "./listening.ts";
+import { LiveInput } from "./live-input.ts";
 import { Locator } from "./locator.ts";
 import { glyphReader } from "./own-glyphs.ts";
 import { codePointOf, timePasses } from "./passes.ts";
@@ -55,7 +54,7 @@ import { referenceView } from "./reference.ts";
 import { rule } from "./rules.ts";
 import { awaitScreen } from "./screen-wait.ts";
 import { awaitStill } from "./still-picture.ts";
-import { type ConsoleText, echoOf, ownRows } from "./system-text.ts";
+import { ownRows } from "./system-text.ts";
 import { DisplayView, type View } from "./view.ts";
 
 /** Where machines come from: our own cores with a ROM, or another emulator. */
@@ -96,6 +95,7 @@ const tooEarly = (advice: string): Failure =>
 export class LiveDriver extends Driver {
   private readonly machine: BasicMachine;
   private readonly locator: Locator;
+  private readonly input: LiveInput;
   private readonly glyphs: () => Glyphs;
   private observations = 0;
   /** What has been worked out of this moment, for the steps that share it. */
@@ -115,6 +115,22 @@ export class LiveDriver extends Driver {
     this.machine = options.machine ?? emulator.start(program);
     this.locator = new Locator(this.model, this.machine, program);
     this.glyphs = glyphReader(this.model, this.machine, this.locator, program.fonts);
+    this.input = new LiveInput({
+      driver: this,
+      machine: this.machine as Machine,
+      isOwn: !emulator.lacks,
+      own: (what) => this.own(what),
+      state: () => this.state,
+      note: (changes) => {
+        this.state = { ...this.state, ...changes };
+      },
+      runFrame: () => this.runFrame(),
+      future: () => (this.ending ? undefined : this.future),
+      isStuck: () => !this.ending && this.findStuck() !== undefined,
+      looksPastEnding: () => this.looksPastEnding,
+      strike: (keys) => this.strike(keys),
+      setSwitches: (keys) => this.setSwitches(keys),
+    });
     if (this.model.screen.systemTextAtStart && !program.bootFrames && !emulator.lacks) this.firstScreen = this.view();
   }
 
@@ -186,18 +202,13 @@ export class LiveDriver extends Driver {
   }
 
   pressUntilRead(keys: readonly string[], times: PressTimes): number | undefined {
-    const before = this.own("keyReads").save();
-    const read = this.press(keys, times, echoOf(keys));
+    const read = this.input.press(keys, times);
     if (read !== undefined) this.noteRead(read);
-    this.noteKeys(before);
     return read;
   }
 
   type(text: string): { unread: boolean } {
-    const before = this.emulator.lacks ? undefined : this.own("keyReads").save();
-    this.state = { ...this.state, releaseUnseen: this.state.releaseUnseen || undefined };
-    const read = type(this.keyHost(text), text, (chord, times) => this.press(chord, times));
-    this.noteKeys(before);
+    const read = this.input.type(text);
     if (read !== undefined) this.noteRead(read);
     return { unread: read === undefined && this.model.keyReads !== undefined };
   }
@@ -212,9 +223,7 @@ export class LiveDriver extends Driver {
   }
 
   moveMouse(right: number, down: number): void {
-    const [pointer, machine] = [abilityOf(this.model, "pointer"), this.own("pointer")];
-    const before = this.model.keyReads && machine.save();
-    this.noteUnanswered(before, pointer.switches, pointer.move(machine, right, down));
+    this.input.moveMouse(right, down);
   }
 
   changeMedium(change: MediumChange): void {
@@ -399,7 +408,7 @@ export class LiveDriver extends Driver {
   /** The screen now, or one that was looked ahead to. */
   reading(view: View = this.view()): Reading {
     const known = { atStart: this.firstScreen?.rows(), report: this.ending, atEnd: this.state.lastScreen?.rows() };
-    return { view, rows: ownRows(this.model, view.rows(), { ...known, console: this.consoleText() }) };
+    return { view, rows: ownRows(this.model, view.rows(), { ...known, console: this.input.consoleText() }) };
   }
 
   awaitScreen(wait: ScreenWait, limit: number): ScreenOutcome {
@@ -411,7 +420,8 @@ export class LiveDriver extends Driver {
         entered,
         lastScreen,
         future: () => (this.atChosenMoment && this.model.debugger!.showsAtOnce ? undefined : this.future),
-        framesToAnswer: (keys) => (this.ending ? 0 : framesToAnswer(this.keyHost(), keys)),
+        framesToAnswer: (keys) => this.input.framesToAnswer(keys),
+        isAtConsole: this.input.consoleText() !== undefined,
       },
       wait,
       limit,
@@ -419,16 +429,14 @@ export class LiveDriver extends Driver {
   }
 
   awaitAnswer(isTrue: (read: Observation["read"]) => boolean): boolean {
-    const { unanswered, releaseUnseen } = this.state;
-    if (this.ending || !unanswered) return false;
-    const sawRelease = releaseUnseen === false && unanswered.arrivesIn === 0;
-    const isTrueNow = (): boolean => {
+    this.present.variableArea = undefined;
+    const frames = this.input.framesToSettle(() => {
       const answer = isTrue((probe) => this.read(probe));
       this.present.variableArea = undefined;
       return answer;
-    };
-    this.present.variableArea = undefined;
-    this.passTo(this.frame + framesToSettle(this.keyHost(), unanswered, sawRelease, isTrueNow));
+    });
+    if (frames === undefined) return false;
+    this.passTo(this.frame + frames);
     return true;
   }
 
@@ -514,69 +522,6 @@ export class LiveDriver extends Driver {
     const summary = work(() => this.restore(snapshot!));
     this.observations = observations;
     return summary;
-  }
-
-  /** Call when a step has given keys until they were read. */
-  private noteKeys(before: unknown): void {
-    const { lastKey, entered = [], echoed } = this.state;
-    if (!lastKey) return;
-    this.noteUnanswered(before, lastKey.keys);
-    // A console keeps its keys until the line is whole.
-    if (!echoed || echoed.endsWith("\n"))
-      this.state = { ...this.state, entered: [lastKey.view, ...entered.slice(0, 2)] };
-  }
-
-  private noteUnanswered(before: unknown, keys: readonly string[], arrivesIn = 0): void {
-    if (before) this.state = { ...this.state, unanswered: { before, keys, arrivesIn } };
-  }
-
-  private consoleText(): ConsoleText | undefined {
-    const { echoed } = this.state;
-    if (!echoed) return undefined;
-    const [queue, machine] = [this.model.keyReads!.queue!, this.own("keyReads")];
-    return this.ending || queue.echoes(machine) ? { typed: echoed, printed: queue.printed(machine) } : undefined;
-  }
-
-  private press(keys: readonly string[], times: PressTimes, echo?: string): number | undefined {
-    this.own("keyReads");
-    const from = this.frame;
-    // Of presses that follow each other, any may be the cause of what is wrong after the last.
-    const earlierNote = this.state.unanswered && this.pressNote;
-    const pressed = press(this.keyHost(echo), keys, times, this.state.releaseUnseen ?? false);
-    if (pressed.read === undefined) return undefined;
-    const pressNote = noteOn(keys, times, pressed, this.frame - from) ?? earlierNote;
-    this.state = { ...this.state, releaseUnseen: pressed.releaseUnseen, pressNote };
-    return pressed.read;
-  }
-
-  /** `echo` is what a console would show of the input. */
-  private keyHost(echo = ""): KeyHost {
-    const stateAtStart = this.programState;
-    return {
-      model: this.model,
-      machine: this.machine as Machine,
-      frame: () => this.frame,
-      keysDown: this.keysDown,
-      future: () => (this.ending ? undefined : this.future),
-      runFrame: () => {
-        this.runFrame();
-        return this.programState === stateAtStart;
-      },
-      noteEcho: () => {
-        this.state = { ...this.state, echoed: (this.state.echoed ?? "") + echo };
-      },
-      isStuck: () => !this.ending && this.findStuck() !== undefined,
-      looksPastEnding: () => this.looksPastEnding,
-      awaitEvent: (limit) => this.awaitEvent(limit),
-      strike: (keys) => {
-        const struck = keys.filter((key) => !this.keysDown.includes(key));
-        const lastKey = struck.length > 0 && !this.emulator.lacks && { keys: struck, view: this.view() };
-        this.strike(keys);
-        if (lastKey) this.state = { ...this.state, lastKey };
-      },
-      holdKeys: (keys) => this.holdKeys(keys),
-      setSwitches: (keys) => this.setSwitches(keys),
-    };
   }
 
   /** The machine, for something that only our own can do. */

@@ -14,6 +14,8 @@ export interface ScreenHost {
   readonly lastKey: DriverState["lastKey"];
   readonly entered: DriverState["entered"];
   readonly lastScreen: DriverState["lastScreen"];
+  /** Whether a console shows what is typed. */
+  readonly isAtConsole: boolean;
   /** Absent on another emulator, and where the screen holds just what a step has run the CPU to draw. */
   future(): Future | undefined;
   /** Until the program has acted on these keys. */
@@ -45,11 +47,13 @@ const frameOf = (
 ): number | undefined => future()?.frameThat((view) => isIn(driver.reading(view)), frames);
 
 /** Whether only the lines that `answer` adds may satisfy the wait. */
-function needsNewLines({ driver, lastKey, entered = [] }: ScreenHost, wait: ScreenWait, answer: View): boolean {
+function needsNewLines(host: ScreenHost, wait: ScreenWait, answer: View): boolean {
+  const { driver, lastKey, entered = [], isAtConsole } = host;
   const [last, earlier] = entered;
   if (!wait.newLinesIf || last !== lastKey!.view || !earlier) return false;
   if (wait.newLinesIf === "first" && !wait.accepts(driver.reading(earlier))) return false;
-  return isTranscript([answer, ...entered].map((view) => driver.reading(view).rows));
+  const screens = [answer, ...entered].map((view) => driver.reading(view).rows);
+  return isTranscript(screens, isAtConsole);
 }
 
 export function awaitScreen(host: ScreenHost, wait: ScreenWait, limit: number): ScreenOutcome {

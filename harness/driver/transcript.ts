@@ -32,8 +32,14 @@ export function addedRows(earlier: Rows, rows: Rows): string[] | undefined {
 export const isUnchanged = (earlier: Rows, rows: Rows): boolean =>
   earlier.slice(0, -INPUT_ROWS).every((text, row) => text === rows[row]);
 
-/** Whether two answers in turn have only added lines. `screens` has the latest first, and that may have added nothing. */
-export function isTranscript(screens: readonly Rows[]): boolean {
-  const [third, second, first] = isUnchanged(screens[1]!, screens[0]!) ? screens.slice(1) : screens;
-  return first !== undefined && addedRows(first, second!) !== undefined && addedRows(second!, third!) !== undefined;
+/**
+ * Whether two answers in turn have only added lines. `screens` has the latest first, and that may have added nothing. At a
+ * console each input is itself a line, though the next prompt may be a sign that cannot be read.
+ */
+export function isTranscript(screens: readonly Rows[], isAtConsole: boolean): boolean {
+  const isSilent = isUnchanged(screens[1]!, screens[0]!);
+  const [third, second, first] = isSilent && !isAtConsole ? screens.slice(1) : screens;
+  const adds = (earlier: Rows, rows: Rows): boolean =>
+    addedRows(earlier, rows) !== undefined || (isAtConsole && isUnchanged(earlier, rows));
+  return first !== undefined && adds(first, second!) && adds(second!, third!);
 }

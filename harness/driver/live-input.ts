@@ -1,0 +1,131 @@
+/** Gives a running machine its input, and notes what the checks that follow need to know of that. */
+
+import type { Machine } from "../../machines/machine.ts";
+import { type Ability, abilityOf } from "./abilities.ts";
+import { framesToSettle } from "./answer.ts";
+import type { Driver, DriverState } from "./driver.ts";
+import { framesToAnswer, type KeyHost, press, type } from "./key-input.ts";
+import { noteOn, type PressTimes } from "./key-press.ts";
+import { type ConsoleText, echoOf } from "./system-text.ts";
+
+/** What input needs of its driver. */
+export interface InputHost
+  extends Pick<KeyHost, "machine" | "future" | "isStuck" | "looksPastEnding" | "strike" | "setSwitches"> {
+  readonly driver: Pick<Driver, "model" | "frame" | "ending" | "awaitEvent" | "holdKeys" | "view">;
+  /** False for another emulator. */
+  readonly isOwn: boolean;
+  own(what: Ability): Machine;
+  state(): DriverState;
+  note(changes: Partial<DriverState>): void;
+  runFrame(): void;
+}
+
+/** A transcript is told by so many inputs. */
+const INPUTS_KEPT = 3;
+
+export class LiveInput {
+  constructor(private readonly host: InputHost) {}
+
+  /** Gives the frame in which the keys were read. */
+  press(keys: readonly string[], times: PressTimes): number | undefined {
+    const before = this.host.own("keyReads").save();
+    const read = this.pressChord(keys, times, echoOf(keys));
+    this.noteKeys(before);
+    return read;
+  }
+
+  /** Gives the frame of the first read, or nothing if a key was never read or the model cannot tell. */
+  type(text: string): number | undefined {
+    const { host } = this;
+    const before = host.isOwn ? host.machine.save() : undefined;
+    host.note({ releaseUnseen: host.state().releaseUnseen || undefined });
+    const read = type(this.keyHost(text), text, (chord, times) => this.pressChord(chord, times));
+    this.noteKeys(before);
+    return read;
+  }
+
+  moveMouse(right: number, down: number): void {
+    const { model } = this.host.driver;
+    const [pointer, machine] = [abilityOf(model, "pointer"), this.host.own("pointer")];
+    const before = model.keyReads && machine.save();
+    this.noteUnanswered(before, pointer.switches, pointer.move(machine, right, down));
+  }
+
+  /** Until the screen shows all that the program does about `keys`. */
+  framesToAnswer(keys: readonly string[]): number {
+    return this.host.driver.ending ? 0 : framesToAnswer(this.keyHost(), keys);
+  }
+
+  /** Until the program has acted on the last input, if `isTrue` will then differ. Gives nothing if it has no input to act on. */
+  framesToSettle(isTrue: () => boolean): number | undefined {
+    const { unanswered, releaseUnseen } = this.host.state();
+    if (this.host.driver.ending || !unanswered) return undefined;
+    return framesToSettle(this.keyHost(), unanswered, releaseUnseen === false && unanswered.arrivesIn === 0, isTrue);
+  }
+
+  /** Nothing unless the screen may have a console's echo. */
+  consoleText(): ConsoleText | undefined {
+    const { driver, machine } = this.host;
+    const { echoed } = this.host.state();
+    if (!echoed) return undefined;
+    const queue = driver.model.keyReads!.queue!;
+    return driver.ending || queue.echoes(machine) ? { typed: echoed, printed: queue.printed(machine) } : undefined;
+  }
+
+  private pressChord(keys: readonly string[], times: PressTimes, echo?: string): number | undefined {
+    const { host } = this;
+    host.own("keyReads");
+    const from = host.driver.frame;
+    const { unanswered, pressNote, releaseUnseen = false } = host.state();
+    const pressed = press(this.keyHost(echo), keys, times, releaseUnseen);
+    if (pressed.read === undefined) return undefined;
+    host.note({
+      releaseUnseen: pressed.releaseUnseen,
+      // Of presses that follow each other, any may be the cause of what is wrong after the last.
+      pressNote: noteOn(keys, times, pressed, host.driver.frame - from) ?? (unanswered && pressNote),
+    });
+    return pressed.read;
+  }
+
+  /** Call when a step has given keys until they were read. */
+  private noteKeys(before: unknown): void {
+    const { lastKey, entered = [], echoed } = this.host.state();
+    if (!lastKey) return;
+    this.noteUnanswered(before, lastKey.keys);
+    // A console keeps its keys until the line is whole.
+    if (!echoed || echoed.endsWith("\n")) this.host.note({ entered: [lastKey.view, ...entered].slice(0, INPUTS_KEPT) });
+  }
+
+  private noteUnanswered(before: unknown, keys: readonly string[], arrivesIn = 0): void {
+    if (before) this.host.note({ unanswered: { before, keys, arrivesIn } });
+  }
+
+  private strike(keys: readonly string[]): void {
+    const { host } = this;
+    const struck = keys.filter((key) => !host.state().keysDown.includes(key));
+    const view = struck.length > 0 && host.isOwn ? host.driver.view() : undefined;
+    host.strike(keys);
+    if (view) host.note({ lastKey: { keys: struck, view } });
+  }
+
+  /** `echo` is what a console would show of the input. */
+  private keyHost(echo = ""): KeyHost {
+    const { host } = this;
+    const { driver } = host;
+    const { program, keysDown } = host.state();
+    return {
+      ...host,
+      model: driver.model,
+      keysDown,
+      frame: () => driver.frame,
+      runFrame: () => {
+        host.runFrame();
+        return host.state().program === program;
+      },
+      noteEcho: () => host.note({ echoed: (host.state().echoed ?? "") + echo }),
+      awaitEvent: (limit) => driver.awaitEvent(limit),
+      strike: (keys) => this.strike(keys),
+      holdKeys: (keys) => driver.holdKeys(keys),
+    };
+  }
+}
