@@ -15,6 +15,10 @@ import { type Arrival, assign, runRoutine, unpreserved } from "../shared/routine
 import type { TableStep } from "./questions.ts";
 import { type Answerer, explainRow, junkFor, type Question } from "./questions.ts";
 
+/**
+ * A result starts as what it must not be, so that one which is left alone fails. For a flag that gives the answer away, so
+ * with the other kinds of junk a result in a register has the junk of any other.
+ */
 const junkValue = (operand: Operand, { expected }: Question): number =>
   operand.size < 1 ? Number(!expected[operand.name]) : decode(operand, junkFor(operand, expected));
 
@@ -39,10 +43,11 @@ export class RoutineRows implements Answerer {
     const isJunked = routine.do === "call" && driver.appliesRules;
     const registers = isJunked ? [...junkRegisters(model.debugger!, values, entry.junk), ...this.settings] : [];
     for (const [name, value] of registers) driver.setRegister(name, value);
+    const preset = results.filter(({ home }) => !entry.junk || home.kind !== "register");
     // An argument that shares a register with a result goes in after the junk.
     this.put(
       [
-        ...results.map((operand) => [operand, junkValue(operand, question!)] as const),
+        ...preset.map((operand) => [operand, junkValue(operand, question!)] as const),
         ...given.map((operand) => [operand, values[operand.name]!] as const),
       ],
       new Map(registers),
