@@ -643,6 +643,20 @@ describe.each(Object.keys(CODE))("machine code on the %s", (machine) => {
           sum([...clearD, ...clearH, ...carry, ...addWithCarry], "wait: 20", `rows: [{ x: ${x}, y: 1 }]`),
         ).toContain("Rule 6");
   });
+
+  test("rule 6: nor on a flag that is also its result", () => {
+    const at = (machine === "zx81" ? 16514 : 32768) + 2;
+    const table = `{ call: ${at}, given: { x: regs.a }, results: { odd: regs.carry }, expect: odd, rows: [{ x: 1 }, { x: 2 }] }`;
+    const files = { "o.ts": "export const odd = ({ x }) => ({ odd: x & 1 });" };
+    const odd = (opcode) =>
+      outcomeOf(code([0x18, 0xfe, opcode, 0xc9]), "wait: 20", `oracle: o.ts\ntable: ${table}`, files);
+    const [rra, ccf, nop] = [0x1f, 0x3f, 0];
+    expect([rra, ccf, nop].map(odd)).toEqual([
+      "passed",
+      expect.stringContaining("Rule 6"),
+      expect.stringContaining("Rule 6"),
+    ]);
+  });
 });
 
 describe("machine code on the Spectrum", () => {
@@ -771,8 +785,26 @@ test("a check that fails after several presses says that an earlier one was read
 });
 
 test("a screenshot waits longer for a program whose variables change", () => {
-  const graph = basicFor(SPECTRUM, ["DRAW 255,0", "FOR i=1 TO 90: LET y=SIN i: NEXT i", "DRAW 0,99", "PAUSE 0"]);
-  expect(caseOf(graph, "screenshot: s").test({ update: true }).runs[0].frames).toBeGreaterThan(150);
+  const graph = basicFor(SPECTRUM, ["DRAW 255,0", "FOR i=1 TO 400: LET y=SIN i: NEXT i", "DRAW 0,99", "PAUSE 0"]);
+  expect(caseOf(graph, "screenshot: s").test({ update: true }).runs[0].frames).toBeGreaterThan(800);
+});
+
+test("a screenshot waits for a drawing that looks for a key in each pause, unless a key is to come", () => {
+  const row = 'PRINT "*": BEEP .3,0: IF INKEY$="q" THEN STOP';
+  const rows = basicFor(SPECTRUM, ["FOR i=1 TO 9", row, "BEEP .3,0: NEXT i", "PAUSE 0"]);
+  const control = "controls: { c: { edit: { from: TO 9, to: TO 8 }, fails: { step: s } } }";
+  expect(outcomesOf(rows, 'screen: "*", screenshot: s', control)).toEqual(["passed", "caught"]);
+  expect(outcomeOf(rows, 'screen: "*", screenshot: s, press: Q, report: 9, expect: vars.i == 1')).toBe("passed");
+});
+
+test("a control that ends during the `always` that it names is told how to say so", () => {
+  const count = basicFor(SPECTRUM, ["LET n=0", "PAUSE 99: LET n=1", "GO TO 20"]);
+  const control = (way) => {
+    const more = `controls: { c: { edit: { from: GO TO 20, to: GO TO 99 }, fails: { ${way}step: a } } }`;
+    return caseOf(count, "wait: 5, { id: a, always: { that: vars.n < 2, for: 200 } }", more).test().runs[1];
+  };
+  expect(control("").finding.details.at(-1)).toContain("add `report: 0` to its `fails`");
+  expect(control("report: 0, ").outcome).toBe("caught");
 });
 
 test("a word is not whole while a BEEP comes between its letters", () => {

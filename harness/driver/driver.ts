@@ -109,6 +109,7 @@ export interface StillWait {
   readonly isExact?: boolean;
   /** If given, a pause in a drawing is waited out, to a screen which this accepts in place of the present one. */
   outlastsPause?(now: Reading, later: Reading): boolean;
+  readonly precedesInput?: boolean;
   /** Set if a routine has been run, which may have drawn before the first frame. */
   readonly followsRoutine?: boolean;
 }

@@ -440,7 +440,7 @@ export class LiveDriver extends Driver {
     return true;
   }
 
-  awaitStill(framing: Framing, { isExact, outlastsPause, followsRoutine }: StillWait): void {
+  awaitStill(framing: Framing, { isExact, outlastsPause, precedesInput, followsRoutine }: StillWait): void {
     const bootEnd = this.frame < (this.program.bootFrames ?? 0) ? this.machine.bootEnd?.() : undefined;
     if (bootEnd !== undefined)
       throw tooEarly(
@@ -455,7 +455,9 @@ export class LiveDriver extends Driver {
       wait: (frames: number) => this.wait(frames),
     };
     const allows = (later: DisplayView): boolean => outlastsPause!(this.reading(), this.reading(later));
-    if (!this.atChosenMoment) awaitStill(host, framing, outlastsPause && !this.ending ? allows : undefined);
+    // A drawing may look once for a key that would stop it. But so does a slow game, for the input that is to come.
+    const pauses = outlastsPause && !this.ending ? { allows, reads: precedesInput ? 0 : 1 } : undefined;
+    if (!this.atChosenMoment) awaitStill(host, framing, pauses);
     const isBlank = (rows: readonly string[]): boolean => rows.join("").trim() === "";
     if (this.frame === 0 && this.firstScreen && !isBlank(this.firstScreen.rows()) && isBlank(this.reading().rows))
       throw tooEarly("Put a `screen` or a `wait` before the screenshot.");

@@ -14,8 +14,8 @@ const STILL_FRAMES = 12;
 const FLASH_PHASE_FRAMES = 16;
 /** A picture that is not still by the first is one that moves, unless it is being drawn. That may go on until the second. */
 const FRAMES_TO_SETTLE = { moving: 100, drawing: 3000 };
-/** How long a program that reads no key may pause in a drawing. It is working if its variables change. */
-const PAUSE_FRAMES = { idle: 100, working: 500 };
+/** How long a program that reads no key may pause in a drawing. One whose variables change is working, and may take longer. */
+const PAUSE_FRAMES = 100;
 
 export const mostFramesToSettle = ({ slowness = 1 }: Screen): number => slowness * FRAMES_TO_SETTLE.drawing;
 
@@ -24,8 +24,13 @@ type ViewAfter = (frames: number) => DisplayView;
 const haveSameShot = (one: DisplayView, other: DisplayView, framing: Framing): boolean =>
   Buffer.compare(one.display, other.display) === 0 || samePicture(one.shot(framing), other.shot(framing));
 
-/** Whether a later picture may stand for an earlier one, if that was only a pause in a drawing. */
-type PastPauses = (later: DisplayView) => boolean;
+/** What may pass for only a pause in a drawing. */
+export interface Pauses {
+  /** Whether this later picture may stand for the present one. */
+  allows(later: DisplayView): boolean;
+  /** In how many of its frames the program may read its input. */
+  readonly reads: number;
+}
 
 export interface PictureHost {
   readonly model: Model;
@@ -35,32 +40,37 @@ export interface PictureHost {
   wait(frames: number): void;
 }
 
-/** For how long the program goes on with no input, and the screen once that shows what it has drawn by then. */
-function unreadStretch({ model, machine }: PictureHost): { frames: number; view: DisplayView } {
-  const [stage, most] = [PAUSE_FRAMES.idle, PAUSE_FRAMES.working].map((each) => each * (model.screen.slowness ?? 1));
+/** For how long the program goes on without waiting for input, if it changes the picture meanwhile. */
+function framesOfWork(
+  { model, machine }: PictureHost,
+  reads: number,
+  isAsNow: (view: DisplayView) => boolean,
+): number | undefined {
+  const stage = PAUSE_FRAMES * (model.screen.slowness ?? 1);
+  const hasDrawn = (): boolean => !isAsNow(DisplayView.of(model, machine, 0, {}));
   return machine.lookAhead(() => {
     let frames = 0;
-    for (let isWorking = true; isWorking && frames < most!; ) {
+    for (let goesOn = true; goesOn && frames < mostFramesToSettle(model.screen); ) {
       const variables = machine.variableArea().slice();
-      const ran = runUntilRead(model, machine, stage!);
+      const ran = runUntilRead(model, machine, stage);
       frames += ran;
-      isWorking = ran === stage && Buffer.compare(variables, machine.variableArea()) !== 0;
+      goesOn = (ran < stage ? reads-- > 0 : Buffer.compare(variables, machine.variableArea()) !== 0) && !hasDrawn();
     }
     for (let frame = 0; frame < PICTURE_LAG_FRAMES; frame++) machine.runFrame();
-    return { frames: frames + PICTURE_LAG_FRAMES, view: DisplayView.of(model, machine, 0, {}) };
+    return hasDrawn() ? frames + PICTURE_LAG_FRAMES : undefined;
   });
 }
 
 /** The frames until a picture that is still has been added to, and is still again, if that comes after only a pause. */
-function framesUntilGrown(host: PictureHost, framing: Framing, allows: PastPauses): number | undefined {
+function framesUntilGrown(host: PictureHost, framing: Framing, { allows, reads }: Pauses): number | undefined {
   const { screen } = host.model;
   const now = host.view();
   const isAsNow = (view: DisplayView): boolean => haveSameShot(view.withoutFlash(), now.withoutFlash(), framing);
-  const unread = unreadStretch(host);
-  if (isAsNow(unread.view)) return undefined;
+  const longest = framesOfWork(host, reads, isAsNow);
+  if (longest === undefined) return undefined;
   return host.future().screens(now, (viewAfter) => {
     let pause = 1;
-    while (pause < unread.frames && isAsNow(viewAfter(pause))) pause++;
+    while (pause < longest && isAsNow(viewAfter(pause))) pause++;
     const more = framesUntilStill((frames) => viewAfter(pause + frames), framing, screen);
     if (more === undefined) return undefined;
     const later = viewAfter(pause + more);
@@ -70,14 +80,14 @@ function framesUntilGrown(host: PictureHost, framing: Framing, allows: PastPause
   });
 }
 
-/** Rule 5. With `pastPauses`, a picture that the program goes on adding to is not yet still. */
-export function awaitStill(host: PictureHost, framing: Framing, pastPauses?: PastPauses): void {
+/** Rule 5. With `pauses`, a picture that the program goes on adding to is not yet still. */
+export function awaitStill(host: PictureHost, framing: Framing, pauses?: Pauses): void {
   const { screen } = host.model;
   let frames = host.future().screens(host.view(), (viewAfter) => framesUntilStill(viewAfter, framing, screen));
   for (let left = mostFramesToSettle(screen); frames !== undefined && frames <= left; ) {
     host.wait(frames);
     left -= frames;
-    frames = pastPauses && framesUntilGrown(host, framing, pastPauses);
+    frames = pauses && framesUntilGrown(host, framing, pauses);
   }
 }
 

@@ -6,6 +6,7 @@ import { shown } from "../base/files.ts";
 import { describeExpectedFailure, describeStep, earlyDeath, outcomeOf } from "../case/outcome.ts";
 import { type Case, isCheck, type Plan } from "../case/plan.ts";
 import { describeEvent, ENDING_STEPS, sourceOf } from "../driver/events.ts";
+import type { Failure } from "../driver/failure.ts";
 import { rule } from "../driver/rules.ts";
 import type { Judgement } from "../judge/judge.ts";
 import type { Finding, RunResult } from "./results.ts";
@@ -15,6 +16,14 @@ function compiledSourceOf(plan: Plan, event: GuestEvent): SourceLine | undefined
   if (event.kind !== "report" || !event.file) return undefined;
   const [only, other] = plan.files().filter(({ name }) => basename(name) === event.file);
   return only && !other ? { file: only.name, line: event.line } : undefined;
+}
+
+/** For a control that fails at the step that it names, but not by that step's check. */
+function otherWayToFail({ fails, steps, model }: Plan, { kind, detail: { event } }: Failure, index: number): string[] {
+  if (fails?.kind !== "check" || fails.step !== steps[index]!.firstPass) return [];
+  const ending = kind === "report" && event?.kind === "report" && `${ENDING_STEPS[model.endings.kind]}: ${event.code}`;
+  const way = ["timeout", "crash", "guard"].includes(kind) ? `${kind}: true` : ending;
+  return way ? [`If the control is meant to fail in this way, add \`${way}\` to its \`fails\`.`] : [];
 }
 
 function findingOf(
@@ -41,7 +50,7 @@ function findingOf(
     expected,
     observed,
     rows,
-    details: [...details, ...earlier, ...(advice ? [rule(6, advice)] : [])],
+    details: [...details, ...earlier, ...(advice ? [rule(6, advice)] : []), ...otherWayToFail(plan, failure, index)],
     source: event && (sourceOf(program, event) ?? compiledSourceOf(plan, event)),
   };
 }

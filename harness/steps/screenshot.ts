@@ -70,7 +70,12 @@ export const screenshot = defineStep({
     const words = shownWords?.at(-1);
     const keepsWords = (now: Reading, later: Reading): boolean =>
       words === undefined || !isShown(now.rows, words) || isShown(later.rows, words);
-    const wait = { isExact: afterWait, outlastsPause: pastPauses ? keepsWords : undefined, followsRoutine: ranRoutine };
+    const wait = {
+      isExact: afterWait,
+      outlastsPause: pastPauses ? keepsWords : undefined,
+      precedesInput: next?.givesInput,
+      followsRoutine: ranRoutine,
+    };
     asFailure(() => driver.awaitStill(options, wait));
     const view = driver.view(name);
     const actual = asFailure(() => view.shot(options));
