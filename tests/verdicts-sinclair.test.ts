@@ -884,6 +884,8 @@ test("a 48K listing starts whatever its length", () => {
 test.each([
   ['PLAY "xyz"', "k Invalid note name"],
   ['LOAD !"x"', "h File does not exist"],
-])("the 128K's own report for %s is given in its words", (line, words) => {
+])("the 128K's own report for %s is given in its words, and expected by its letter", (line, words) => {
   expect(outcomeOf(basicFor(SPECTRUMS[1], [line]), "survives: 50")).toContain(`${words}, 10:1`);
+  const expecting = (code) => outcomeOf(basicFor(SPECTRUMS[1], [line]), `report: ${code}`);
+  expect([words[0], words[0].toUpperCase()].map(expecting)).toEqual(["passed", expect.stringContaining(words)]);
 });

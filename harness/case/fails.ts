@@ -1,7 +1,7 @@
 /** A control's `fails`, checked against the steps that it refers to. */
 
 import { InputError } from "../../machines/machine.ts";
-import { checkEnding } from "../steps/shared/endings.ts";
+import { expectedEnding } from "../steps/shared/endings.ts";
 import type { CaseStep } from "./plan.ts";
 import { type ExpectedFailure, isCheck, type Plan } from "./plan.ts";
 import type { WrittenFails } from "./schema.ts";
@@ -39,8 +39,8 @@ export function expectedFailure(written: WrittenFails, { steps, table, model }: 
     return { kind: "check", step: tableStep, rows };
   }
   if (way === "report" || way === "exits") {
-    checkEnding(model, way === "exits" ? "return code" : way, written[way]!);
-    return { kind: "report", step, report: written[way] };
+    const report = expectedEnding(model, way === "exits" ? "return code" : way, written[way]!);
+    return { kind: "report", step, report };
   }
   if (way && way !== "rows" && way !== "generated") return { kind: way, step };
   if (step === undefined)

@@ -14,7 +14,7 @@ import { BANK_REGIONS } from "./banks.ts";
 import { tokenFor } from "./basic/keywords.ts";
 import { TARGET, TARGET_128K } from "./basic/listing.ts";
 import { reloader } from "./basic/reload.ts";
-import { describeReport, describeReport128, ENDING_CODES, REPORT_CODES } from "./basic/reports.ts";
+import { describeReport, ENDING_CODES, reportCodes } from "./basic/reports.ts";
 import { listTape } from "./basic/saved.ts";
 import { ADDRESS_SPACE, ROM_BYTES } from "./board.ts";
 import { cellsOf, PAPER } from "./cells.ts";
@@ -119,10 +119,10 @@ const spectrumWith = (hardware: Hardware, fittings: Fittings): Model => ({
   },
   endings: {
     kind: "report",
-    codes: REPORT_CODES,
+    codes: reportCodes(hardware.paged),
     normalCodes: ENDING_CODES,
     frames: 5,
-    describe: hardware.paged ? describeReport128 : describeReport,
+    describe: describeReport,
   },
 
   language: {

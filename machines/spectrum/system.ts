@@ -2,7 +2,7 @@
 
 import type { Crash, Report, StoredLine } from "../machine.ts";
 import { linesBetween } from "../sinclair/basic/stored-lines.ts";
-import { REPORT_CODES } from "./basic/reports.ts";
+import { reportCode } from "./basic/reports.ts";
 import type { Board } from "./board.ts";
 import { EditorVariable, editorAwaitsKey, editorRomIsPaged, programMemory } from "./editor128.ts";
 
@@ -38,7 +38,7 @@ export function reportNow(board: Board): Report {
   const line = board.word(SystemVariable.PPC);
   return {
     kind: "report",
-    code: REPORT_CODES[number] ?? `#${number}`,
+    code: reportCode(number, board.hardware.paged),
     line: line === DIRECT_COMMAND ? 0 : line,
     statement: board.memory[SystemVariable.SUBPPC]!,
   };

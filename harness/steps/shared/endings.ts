@@ -9,29 +9,37 @@ import { describeExpectedReport, reportMatches } from "../../judge/endings.ts";
 import type { ExpectedReport } from "../../judge/script.ts";
 
 export const reportKeys = {
-  code: text.transform((code) => code.toUpperCase()),
+  code: text,
   line: integer().optional(),
   statement: integer().optional(),
 };
 
 export const exitKeys = { code: integer(-(2 ** 31), 2 ** 31 - 1).transform(String) };
 
-/** A machine's programs end with a report or with a return code, and a case must use the right word. */
-export function checkEnding({ name, endings }: Model, kind: Endings["kind"], { code }: ExpectedReport): void {
+/**
+ * A machine's programs end with a report or with a return code, and a case must use the right word. A small letter stands
+ * for the capital, unless the machine has both.
+ */
+export function expectedEnding(
+  { name, endings }: Model,
+  kind: Endings["kind"],
+  written: ExpectedReport,
+): ExpectedReport {
   if (kind !== endings.kind)
     throw new InputError(
       `a program on the ${name} ends with a ${endings.kind}, not a ${kind}. Use \`${ENDING_STEPS[endings.kind]}\``,
     );
+  const code = endings.codes?.includes(written.code) ? written.code : written.code.toUpperCase();
   if (endings.codes?.includes(code) === false)
     throw new InputError(`"${code}" is not a report code. The codes are: ${endings.codes.join(" ")}`);
+  return { ...written, code };
 }
 
 type EndingStep = StepDefinition<ExpectedReport & { within?: string }, ExpectedReport & { within: number }>;
 
 export const endingStep = (kind: Endings["kind"]): Pick<EndingStep, "plan" | "traits" | "run"> => ({
   plan({ within, ...expected }, planner) {
-    checkEnding(planner.model, kind, expected);
-    return { ...expected, within: planner.withinFromZero(within) };
+    return { ...expectedEnding(planner.model, kind, expected), within: planner.withinFromZero(within) };
   },
   traits: (expects) => ({ checks: true, awaitsProgram: true, expects, remote: ["report"] }),
   run({ driver, endings, model }, options) {

@@ -33,16 +33,6 @@ const MESSAGES = [
   "Tape loading error",
 ];
 
-/** 0 to 9, then A to R. */
-export const REPORT_CODES: readonly string[] = MESSAGES.map((_, number) => number.toString(36).toUpperCase());
-
-/** Running off the last line, and STOP. */
-export const ENDING_CODES: readonly string[] = ["0", "9"];
-
-export function describeReport({ code, line, statement }: Report): string {
-  return `${code} ${MESSAGES[REPORT_CODES.indexOf(code)] ?? "Unknown report"}, ${line}:${statement}`;
-}
-
 /** The 128K's own, which it letters from a. */
 const MESSAGES_128K = [
   "MERGE error",
@@ -63,8 +53,20 @@ const MESSAGES_128K = [
 ];
 const FIRST_NUMBER_128K = 29;
 
-export function describeReport128(report: Report): string {
-  const index = MESSAGES_128K.findIndex((_, at) => report.code === `#${FIRST_NUMBER_128K + at}`);
-  if (index < 0) return describeReport(report);
-  return `${(10 + index).toString(36)} ${MESSAGES_128K[index]}, ${report.line}:${report.statement}`;
+const CODES = MESSAGES.map((_, number) => number.toString(36).toUpperCase());
+const CODES_128K = MESSAGES_128K.map((_, index) => (10 + index).toString(36));
+
+/** 0 to 9, then A to R, and then the 128K's own. */
+export const reportCodes = (is128k: boolean): readonly string[] => (is128k ? [...CODES, ...CODES_128K] : CODES);
+
+/** `number` is one more than ERR NR. */
+export const reportCode = (number: number, is128k: boolean): string =>
+  CODES[number] ?? (is128k ? CODES_128K[number - FIRST_NUMBER_128K] : undefined) ?? `#${number}`;
+
+/** Running off the last line, and STOP. */
+export const ENDING_CODES: readonly string[] = ["0", "9"];
+
+export function describeReport({ code, line, statement }: Report): string {
+  const message = MESSAGES[CODES.indexOf(code)] ?? MESSAGES_128K[CODES_128K.indexOf(code)] ?? "Unknown report";
+  return `${code} ${message}, ${line}:${statement}`;
 }
