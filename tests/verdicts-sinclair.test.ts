@@ -797,6 +797,62 @@ test("a screenshot waits for a drawing that looks for a key in each pause, unles
   expect(outcomeOf(rows, 'screen: "*", screenshot: s, press: Q, report: 9, expect: vars.i == 1')).toBe("passed");
 });
 
+test.each([SPECTRUM, ZX81])("a screenshot waits for a board that is printed again in place, on %j", (machine) => {
+  const cells = ["FOR c=1 TO 30", 'PRINT AT 2,c;".O"(1+(c=x))', "LET y=SIN c", "NEXT c"];
+  const turn = ['IF INKEY$<>"p" THEN GOTO 70', "LET x=x+1", "GOTO 20"];
+  const game = basicFor(machine, ["LET x=27", 'PRINT AT 0,0;"TURN ";x<>27', ...cells, ...turn]);
+  const control = "controls: { c: { edit: { from: +1, to: -1 }, fails: { step: s } } }";
+  const steps = "screen: TURN 0, press: P, screen: TURN 1, screenshot: s";
+  expect(outcomesOf(game, steps, control)).toEqual(["passed", "caught"]);
+});
+
+test("a screenshot keeps a message that is only wiped after a delay loop", () => {
+  const lines = ['PRINT "TITLE"\'"OH"', "FOR i=1 TO 200: NEXT i", 'PRINT AT 1,0;"  "', "PAUSE 0"];
+  expect(caseOf(basicFor(SPECTRUM, lines), "screenshot: s").test({ update: true }).runs[0].frames).toBeLessThan(9);
+});
+
+test("a turn may take over 250 frames while its variables change", () => {
+  const turn = ["FOR i=1 TO 200: LET y=SIN i: NEXT i", "LET g=g+1: GO TO 20"];
+  const life = basicFor(SPECTRUM, ["LET g=0", 'PRINT AT 0,0;"GEN ";g', 'IF INKEY$="" THEN GO TO 30', ...turn]);
+  const after = (check) => outcomeOf(life, `screen: GEN 0, press: N, ${check}`);
+  expect(after("expect: vars.g == 1")).toBe("passed");
+  expect(after("expect: vars.g == 0")).toContain("is false");
+  expect(after("screen: GEN 0")).toContain("left from before the last key");
+});
+
+test("an `expect` that follows a `screen` still waits for the answer to the key, but for no more", () => {
+  const bank = (then) =>
+    basicFor(SPECTRUM, ["LET b=100", "INPUT a", `IF a>b THEN PRINT "NO": BEEP .9,0${then}`, "LET b=b-a: GO TO 20"]);
+  const steps = (balance) => `type: "500\\n", screen: NO, expect: vars.b == ${balance}`;
+  expect(outcomeOf(bank(": GO TO 20"), steps(100))).toBe("passed");
+  expect(outcomeOf(bank(""), steps(100))).toContain("is false");
+  expect(outcomeOf(bank(""), steps(-400))).toBe("passed");
+  const play = ["LET s=0: PAUSE 0", "FOR s=1 TO 60: PRINT AT 0,0;s;INKEY$: NEXT s", 'PRINT "OVER": BEEP 1,0: GO TO 10'];
+  expect(outcomeOf(basicFor(SPECTRUM, play), "press: A, screen: OVER, expect: vars.s == 0")).toContain("is false");
+});
+
+test("a failure says that a press only cut a PAUSE short", () => {
+  const menu = (frames) =>
+    basicFor(SPECTRUM, [`PRINT "HI": PAUSE ${frames}: BEEP 1,0`, 'IF INKEY$<>"q" THEN GO TO 20']);
+  const steps = "screen: HI, press: Q, screen: { shows: BYE, within: 9 }";
+  expect(outcomeOf(menu(100), steps)).toContain("cut a PAUSE short");
+  expect(outcomeOf(menu(0), steps)).not.toContain("cut a PAUSE short");
+});
+
+test("a number that is printed a digit at a time is not whole before its comma", () => {
+  const code = basicFor(SPECTRUM, ['FOR i=1 TO 6: PRINT "47,193"(i);: BEEP .25,0: NEXT i', "PAUSE 0"]);
+  const shown = (words) => outcomeOf(code, `screen: { shows: "${words}", within: 200 }`);
+  expect([shown("47"), shown("47,193")]).toEqual([expect.stringContaining("did not show"), "passed"]);
+});
+
+test("each line of one `type` is an input", () => {
+  const rooms = (up) =>
+    basicFor(SPECTRUM, ['PRINT "HALL"', "INPUT a", `PRINT "CELLAR" AND a=1;"${up}" AND a=2`, "GO TO 20"]);
+  const steps = 'type: "1\\n2\\n", screen: { shows: HALL, within: 99 }';
+  expect(outcomeOf(rooms("HALL"), steps)).toBe("passed");
+  expect(outcomeOf(rooms("CELLAR"), steps)).toContain("in an old line");
+});
+
 test("a control that ends during the `always` that it names is told how to say so", () => {
   const count = basicFor(SPECTRUM, ["LET n=0", "PAUSE 99: LET n=1", "GO TO 20"]);
   const control = (way) => {

@@ -11,19 +11,26 @@ import { runUntilRead } from "./program-reads.ts";
 export function framesToSettle(host: KeyHost, input: Unanswered, sawRelease: boolean, isTrue: () => boolean): number {
   const { model, machine } = host;
   const { hold } = model.keyboard;
-  if (sawRelease && machine.lookAhead(() => runUntilRead(model, machine, hold)) < hold) return 0;
+  const { after, before } = input;
   const run = (frames: number): number => {
     for (let frame = 0; frame < frames; frame++) machine.runFrame();
     return frames;
   };
-  const { frames, isLater } = machine.lookAhead(() => ({
-    frames: run(input.arrivesIn) + run(framesToNextInput(host, input.keys)),
-    isLater: isTrue(),
-  }));
+  const isAtInput = (): boolean => sawRelease && machine.lookAhead(() => runUntilRead(model, machine, hold)) < hold;
+  const frames = machine.lookAhead(() => {
+    if (after) machine.restore(after.machine);
+    const passed = after ? host.frame() - after.frame : 0;
+    return isAtInput() ? 0 : run(input.arrivesIn) + framesToNextInput(host, input.keys) - passed;
+  });
+  if (frames <= 0) return 0;
+  const isLater = machine.lookAhead(() => {
+    run(frames);
+    return isTrue();
+  });
   if (isTrue() === isLater) return 0;
   const wasTrue = (): boolean =>
     machine.lookAhead(() => {
-      machine.restore(input.before);
+      machine.restore(before);
       return isTrue();
     });
   return isLater || wasTrue() ? frames : 0;

@@ -34,9 +34,9 @@ function backgroundsOf(pixels: Uint32Array): number[] {
   return [...areas].flatMap(([colour, area]) => (area >= LEAST_SHARE_OF_BACKGROUND * pixels.length ? [colour] : []));
 }
 
-/** Whether `later` adds to `earlier`: it changes mostly background, and keeps most edges. A cursor may move. */
-export function addsTo(earlier: Rgba, later: Rgba, cursorPixels = 0): boolean {
-  if (!sameSize(earlier, later)) return false;
+/** The pixels of background that `later` covers and the others that it changes, if it keeps most of the edges. */
+function changesTo(earlier: Rgba, later: Rgba): { added: number; redrawn: number } | undefined {
+  if (!sameSize(earlier, later)) return undefined;
   const [before, after, { width }] = [pixelsOf(earlier), pixelsOf(later), earlier];
   const isEdge = (pixels: Uint32Array, at: number): boolean =>
     at >= width && (pixels[at] !== pixels[at - 1] || pixels[at] !== pixels[at - width]);
@@ -46,6 +46,19 @@ export function addsTo(earlier: Rgba, later: Rgba, cursorPixels = 0): boolean {
     if (isEdge(before, at)) isEdge(after, at) ? edgesKept++ : edgesLost++;
     if (after[at] !== before[at]) backgrounds.includes(before[at]!) ? added++ : redrawn++;
   }
-  const cursor = redrawn >= cursorPixels ? cursorPixels : 0;
-  return added > 0 && added - cursor >= 2 * (redrawn - cursor) && edgesLost <= edgesKept;
+  return added > 0 && edgesLost <= edgesKept ? { added, redrawn } : undefined;
+}
+
+/** Whether `later` adds to `earlier`: it changes mostly background. A cursor may move. */
+export function addsTo(earlier: Rgba, later: Rgba, cursorPixels = 0): boolean {
+  const changes = changesTo(earlier, later);
+  if (!changes) return false;
+  const cursor = changes.redrawn >= cursorPixels ? cursorPixels : 0;
+  return changes.added - cursor >= 2 * (changes.redrawn - cursor);
+}
+
+/** Whether `later` is `earlier` with some things added or moved, and not just wiped. */
+export function redraws(earlier: Rgba, later: Rgba): boolean {
+  const changes = changesTo(earlier, later);
+  return changes !== undefined && 2 * changes.added >= changes.redrawn;
 }

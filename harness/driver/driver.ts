@@ -77,7 +77,7 @@ export interface Reading {
 export interface ScreenWait {
   accepts(reading: Reading): boolean;
   /** How long printing can pause before it adds to what was accepted. */
-  readonly printingFrames?: number;
+  printingFrames?(rows: { before?: Reading["rows"]; now: Reading["rows"] }): number;
   /** Whether what was accepted is only a stage in printing. `later` has the rows of each of those frames. */
   isUnsettled?(rows: { before?: Reading["rows"]; now: Reading["rows"]; later: Reading["rows"][] }): boolean;
   /** What must not be seen in the `frames` after a reading is accepted, or with `awaitsAnswer` before the last key is answered. */
@@ -151,6 +151,8 @@ export interface Unanswered {
   readonly before: unknown;
   readonly keys: readonly string[];
   readonly arrivesIn: number;
+  /** Once a wait for the screen has let time pass: the machine as the input left it, and its frame. */
+  readonly after?: { readonly machine: unknown; readonly frame: number };
 }
 
 /** What a driver knows that its machine does not. It is plain data, and never changed in place. */
@@ -161,11 +163,11 @@ export interface DriverState {
   readonly lastScreen?: View;
   /** Whether the program has yet to see that the last press is over. After typing at an editor, it is not known to have. */
   readonly releaseUnseen?: boolean;
-  /** Set if the last step gave input that the program may still be acting on, and nothing has happened since. */
+  /** Set if the last step gave input that the program may still be acting on, and steps have only watched the screen since. */
   readonly unanswered?: Unanswered;
   /** What was unusual in the last press, which may explain a check that fails before another key goes down. */
   readonly pressNote?: string;
-  /** The screen at the last key of each of the last three steps that gave such keys, the latest first. */
+  /** The screen at the last key of each of the last three presses or typed lines, the latest first. */
   readonly entered?: readonly View[];
   /** What has been typed at a console, which shows it. */
   readonly echoed?: string;

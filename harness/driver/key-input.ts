@@ -4,14 +4,14 @@ import type { Model } from "../../machines/machine.ts";
 import { abilityOf } from "./abilities.ts";
 import { type Pressed, type PressTimes, pressUntilRead } from "./key-press.ts";
 import { QueuedKeys, type QueueHost, requestWatcher, watched } from "./key-queue.ts";
-import { everyControl, isPacing } from "./program-reads.ts";
+import { everyControl, framesOfWork, isPacing } from "./program-reads.ts";
 import { framesOfPacing, framesToInputLoop, type ReadWatcher } from "./read-pass.ts";
 import { DisplayView } from "./view.ts";
 
 /** How long `type` waits for the program to read a key. */
 const MOST_FRAMES_TO_READ = 1000;
-/** How long a program may be busy with a key, and how long it is taken to be where its next read cannot be seen. */
-const FRAMES_TO_ANSWER = { most: 250, assumed: 25 };
+/** How long a program may be busy with a key, or while its variables change, and is taken to be if no read can be seen. */
+const FRAMES_TO_ANSWER = { most: 250, working: 1000, assumed: 25 };
 /** What is printed in one frame is in the picture of the next, or of the one after. */
 export const PICTURE_LAG_FRAMES = 2;
 
@@ -57,11 +57,16 @@ export function framesToNextInput(host: KeyHost, keys: readonly string[]): numbe
   const watching: ReadWatcher["watching"] = (listener, work) =>
     ahead.watching((site) => isPacing(model, machine, site) || listener(site), work);
   const watcher = queue ? requestWatcher(ahead, machine, queue, keys) : { ...ahead, watching };
-  return framesToInputLoop(watcher, FRAMES_TO_ANSWER.most * slowness) ?? FRAMES_TO_ANSWER.assumed * slowness;
+  const soon = framesToInputLoop(watcher, FRAMES_TO_ANSWER.most * slowness);
+  if (soon !== undefined) return soon;
+  const work = framesOfWork(model, machine, FRAMES_TO_ANSWER.working * slowness) ?? 0;
+  const late = work > FRAMES_TO_ANSWER.most * slowness ? framesToInputLoop(watcher, work) : undefined;
+  return late ?? FRAMES_TO_ANSWER.assumed * slowness;
 }
 
 /** A loop that is seen may begin while the look is going on for an earlier one. */
-export const mostFramesToAnswer = ({ screen }: Model): number => 3 * FRAMES_TO_ANSWER.most * (screen.slowness ?? 1);
+export const mostFramesToAnswer = ({ screen }: Model): number =>
+  (FRAMES_TO_ANSWER.working + 2 * FRAMES_TO_ANSWER.most) * (screen.slowness ?? 1);
 
 /** The frames until the screen shows all that the program does about `keys`. */
 export const framesToAnswer = (host: KeyHost, keys: readonly string[]): number =>
@@ -107,6 +112,7 @@ export const press = (host: KeyHost, keys: readonly string[], times: PressTimes,
         slowness: model.screen.slowness,
         areQueued: queue?.takes(machine, keys),
         isChord: keys.length > 1,
+        isTimedPause: (site) => pauseLeft?.(machine, site) !== undefined,
         frame: host.frame,
         runFrame: host.runFrame,
         ...watcherOf(host, keys),

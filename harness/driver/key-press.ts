@@ -30,6 +30,8 @@ export interface Keys extends ReadWatcher {
   /** Whether the system will keep the keys for the program, so that a read that is far off need not be sought. */
   readonly areQueued?: boolean;
   readonly isChord: boolean;
+  /** Call from a listener. Whether the read is that of a PAUSE which would end by itself. */
+  isTimedPause(site: string): boolean;
 }
 
 export interface PressTimes {
@@ -106,6 +108,8 @@ export interface Pressed {
   readonly held?: number;
   readonly seenAgain?: boolean;
   readonly sites?: readonly string[];
+  /** Set if all that read it was a PAUSE which would have ended by itself. */
+  readonly onlyEndedPause?: boolean;
 }
 
 /** A key that is never read is left down. */
@@ -139,7 +143,7 @@ export function pressUntilRead(keys: Keys, times: PressTimes, lastReleaseUnseen:
   let read: number | undefined;
   /** The line after one that waits for a key often reads it again, so it stays down for a person's press from then. */
   let graceEnd = 0;
-  let [lifted, seenAgain] = [false, false];
+  let [lifted, seenAgain, onlyEndedPause] = [false, false, true];
   const onRead = (site: string): void => {
     const frame = keys.frame() + 1;
     const last = reads.get(site);
@@ -152,6 +156,7 @@ export function pressUntilRead(keys: Keys, times: PressTimes, lastReleaseUnseen:
     }
     if (lifted) return;
     read ??= frame;
+    onlyEndedPause &&= keys.isTimedPause(site);
     seenAgain ||= last !== undefined && frame > last && Math.max(pass.period, frame - last) > QUICK_LOOP_FRAMES;
     reads.set(site, frame);
     if (isAwaited) graceEnd = frame + hold - 1;
@@ -184,6 +189,7 @@ export function pressUntilRead(keys: Keys, times: PressTimes, lastReleaseUnseen:
     releaseUnseen: times.awaitsRelease && !isWhole,
     held: released - down,
     seenAgain,
+    onlyEndedPause,
     sites: [...reads.keys()],
   };
 }
@@ -198,6 +204,8 @@ export function noteOn(
   const key = keys.join("+");
   if (pressed.seenAgain)
     return `${key} was down for ${pressed.held} frames, and more than one pass of the program's loop read it. For one pass, give a shorter \`hold\`, or an \`until\`.`;
+  if (pressed.onlyEndedPause)
+    return `${key} cut a PAUSE short, and may have done no more. For a later read, first \`wait\` until the PAUSE is over.`;
   if (frames <= 2 * (times.hold + times.gap)) return undefined;
   return `The press of ${key} took ${frames} frames, until the program had read it and its release. To see what comes sooner, use \`down\` and \`up\`.`;
 }

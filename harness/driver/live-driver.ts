@@ -52,7 +52,7 @@ import type { Probe } from "./probe.ts";
 import type { ClipRequest, Recorder, Recording } from "./recording.ts";
 import { referenceView } from "./reference.ts";
 import { rule } from "./rules.ts";
-import { awaitScreen } from "./screen-wait.ts";
+import { awaitScreen, type ScreenHost } from "./screen-wait.ts";
 import { awaitStill } from "./still-picture.ts";
 import { ownRows } from "./system-text.ts";
 import { DisplayView, type View } from "./view.ts";
@@ -413,19 +413,16 @@ export class LiveDriver extends Driver {
 
   awaitScreen(wait: ScreenWait, limit: number): ScreenOutcome {
     const { lastKey, entered, lastScreen } = this.state;
-    return awaitScreen(
-      {
-        driver: this,
-        lastKey,
-        entered,
-        lastScreen,
-        future: () => (this.atChosenMoment && this.model.debugger!.showsAtOnce ? undefined : this.future),
-        framesToAnswer: (keys) => this.input.framesToAnswer(keys),
-        isAtConsole: this.input.consoleText() !== undefined,
-      },
-      wait,
-      limit,
-    );
+    const host: ScreenHost = {
+      driver: this,
+      lastKey,
+      entered,
+      lastScreen,
+      future: () => (this.atChosenMoment && this.model.debugger!.showsAtOnce ? undefined : this.future),
+      framesToAnswer: (keys) => this.input.framesToAnswer(keys),
+      isAtConsole: this.input.consoleText() !== undefined,
+    };
+    return this.input.watchingAnswer(() => awaitScreen(host, wait, limit));
   }
 
   awaitAnswer(isTrue: (read: Observation["read"]) => boolean): boolean {

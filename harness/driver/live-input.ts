@@ -7,6 +7,7 @@ import type { Driver, DriverState } from "./driver.ts";
 import { framesToAnswer, type KeyHost, press, type } from "./key-input.ts";
 import { noteOn, type PressTimes } from "./key-press.ts";
 import { type ConsoleText, echoOf } from "./system-text.ts";
+import type { View } from "./view.ts";
 
 /** What input needs of its driver. */
 export interface InputHost
@@ -24,24 +25,21 @@ export interface InputHost
 const INPUTS_KEPT = 3;
 
 export class LiveInput {
+  /** The machine as the step's first key went down. */
+  private beforeKeys: unknown;
+
   constructor(private readonly host: InputHost) {}
 
   /** Gives the frame in which the keys were read. */
   press(keys: readonly string[], times: PressTimes): number | undefined {
-    const before = this.host.own("keyReads").save();
-    const read = this.pressChord(keys, times, echoOf(keys));
-    this.noteKeys(before);
-    return read;
+    return this.givingKeys(() => this.pressChord(keys, times, echoOf(keys)));
   }
 
   /** Gives the frame of the first read, or nothing if a key was never read or the model cannot tell. */
   type(text: string): number | undefined {
     const { host } = this;
-    const before = host.isOwn ? host.machine.save() : undefined;
     host.note({ releaseUnseen: host.state().releaseUnseen || undefined });
-    const read = type(this.keyHost(text), text, (chord, times) => this.pressChord(chord, times));
-    this.noteKeys(before);
-    return read;
+    return this.givingKeys(() => type(this.keyHost(text), text, (chord, times) => this.pressChord(chord, times)));
   }
 
   moveMouse(right: number, down: number): void {
@@ -63,6 +61,17 @@ export class LiveInput {
     return framesToSettle(this.keyHost(), unanswered, releaseUnseen === false && unanswered.arrivesIn === 0, isTrue);
   }
 
+  /** Does `wait`, after which the program may still be acting on the last input. */
+  watchingAnswer<Result>(wait: () => Result): Result {
+    const { host } = this;
+    const { unanswered } = host.state();
+    if (!unanswered) return wait();
+    const after = unanswered.after ?? { machine: host.machine.save(), frame: host.driver.frame };
+    const result = wait();
+    if (!host.state().unanswered) host.note({ unanswered: { ...unanswered, after } });
+    return result;
+  }
+
   /** Nothing unless the screen may have a console's echo. */
   consoleText(): ConsoleText | undefined {
     const { driver, machine } = this.host;
@@ -82,18 +91,27 @@ export class LiveInput {
     host.note({
       releaseUnseen: pressed.releaseUnseen,
       // Of presses that follow each other, any may be the cause of what is wrong after the last.
-      pressNote: noteOn(keys, times, pressed, host.driver.frame - from) ?? (unanswered && pressNote),
+      pressNote:
+        noteOn(keys, times, pressed, host.driver.frame - from) ??
+        (unanswered && !unanswered.after ? pressNote : undefined),
     });
     return pressed.read;
   }
 
-  /** Call when a step has given keys until they were read. */
-  private noteKeys(before: unknown): void {
-    const { lastKey, entered = [], echoed } = this.host.state();
-    if (!lastKey) return;
-    this.noteUnanswered(before, lastKey.keys);
+  /** `give` gives one step's keys until they are read. */
+  private givingKeys<Result>(give: () => Result): Result {
+    this.beforeKeys = undefined;
+    const result = give();
+    const { lastKey, echoed } = this.host.state();
+    if (!lastKey) return result;
+    this.noteUnanswered(this.beforeKeys, lastKey.keys);
     // A console keeps its keys until the line is whole.
-    if (!echoed || echoed.endsWith("\n")) this.host.note({ entered: [lastKey.view, ...entered].slice(0, INPUTS_KEPT) });
+    if (!echoed || echoed.endsWith("\n")) this.noteEntered(lastKey.view);
+    return result;
+  }
+
+  private noteEntered(view: View): void {
+    this.host.note({ entered: [view, ...(this.host.state().entered ?? [])].slice(0, INPUTS_KEPT) });
   }
 
   private noteUnanswered(before: unknown, keys: readonly string[], arrivesIn = 0): void {
@@ -102,10 +120,19 @@ export class LiveInput {
 
   private strike(keys: readonly string[]): void {
     const { host } = this;
-    const struck = keys.filter((key) => !host.state().keysDown.includes(key));
-    const view = struck.length > 0 && host.isOwn ? host.driver.view() : undefined;
+    const { keysDown, lastKey } = host.state();
+    const struck = keys.filter((key) => !keysDown.includes(key));
+    if (struck.length === 0 || !host.isOwn) {
+      host.strike(keys);
+      return;
+    }
+    // Each line of one `type` is an input of its own.
+    const endedLine = this.beforeKeys && lastKey?.keys.join() === host.driver.model.keyboard.chord("ENTER").join();
+    if (endedLine) this.noteEntered(lastKey!.view);
+    this.beforeKeys ??= host.machine.save();
+    const view = host.driver.view();
     host.strike(keys);
-    if (view) host.note({ lastKey: { keys: struck, view } });
+    host.note({ lastKey: { keys: struck, view } });
   }
 
   /** `echo` is what a console would show of the input. */

@@ -7,6 +7,9 @@ const FRAMES_OF_A_LOOK = 3;
 /** No person could answer a PAUSE of so few frames. */
 const LONGEST_PACING_FRAMES = 25;
 
+/** A program that reads no key and changes no variable for so long is not in the middle of a job. */
+export const longestPause = ({ screen }: Model): number => 100 * (screen.slowness ?? 1);
+
 /** Call from a listener. Whether the read is that of a PAUSE which only sets the program's pace. */
 export const isPacing = ({ keyReads }: Model, machine: Machine, site: string): boolean =>
   (keyReads!.pauseLeft?.(machine, site) ?? Number.POSITIVE_INFINITY) <= LONGEST_PACING_FRAMES;
@@ -36,6 +39,26 @@ export function runUntilRead(model: Model, machine: Machine, most: number): numb
   for (; frames < most && !isOver; frames++) if (machine.runFrame()) note();
   for (const end of endWatches) end?.();
   return frames;
+}
+
+/** Runs as `runUntilRead` does, and tells too whether the program's variables changed. */
+export function runWorking(model: Model, machine: Machine, most: number): { frames: number; hasWorked: boolean } {
+  const variables = machine.variableArea().slice();
+  const frames = runUntilRead(model, machine, most);
+  return { frames, hasWorked: Buffer.compare(variables, machine.variableArea()) !== 0 };
+}
+
+/** The frames until the program reads its input or ends, if that is within `most` and it works until then. No time passes. */
+export function framesOfWork(model: Model, machine: Machine, most: number): number | undefined {
+  const stage = longestPause(model);
+  return machine.lookAhead(() => {
+    for (let start = 0; start < most; start += stage) {
+      const { frames, hasWorked } = runWorking(model, machine, stage);
+      if (frames < stage) return start + frames;
+      if (!hasWorked) break;
+    }
+    return undefined;
+  });
 }
 
 /** The groups of controls that are read in the next few frames, and the frames that it took to see. No time passes. */

@@ -57,7 +57,7 @@ function needsNewLines(host: ScreenHost, wait: ScreenWait, answer: View): boolea
 }
 
 export function awaitScreen(host: ScreenHost, wait: ScreenWait, limit: number): ScreenOutcome {
-  const { accepts, printingFrames = 0, isUnsettled, outlastsKey, refusesNew } = wait;
+  const { accepts, printingFrames, isUnsettled, outlastsKey, refusesNew } = wait;
   const { driver, lastKey } = host;
   const atKey = lastKey && host.future() ? driver.reading(lastKey.view) : undefined;
   const wasAccepted = atKey && !lastKey!.isWaitedOut && accepts(atKey);
@@ -88,15 +88,15 @@ export function awaitScreen(host: ScreenHost, wait: ScreenWait, limit: number): 
   const wasStale = last !== undefined && !accepts(read(last));
   if (wasStale) driver.passTo(last.frame);
   for (;;) {
-    let before: Reading["rows"] | undefined;
+    /** `before` is the last text that differed, since FLASH or a sprite can change only the picture. */
+    let rows: { before?: Reading["rows"]; now: Reading["rows"] } | undefined;
     let unsettled = false;
     const isWanted = forNewDisplays((view) => {
       const reading = read(view);
-      const rows = { before, now: reading.rows };
-      before = reading.rows;
+      if (rows?.now.join() !== reading.rows.join()) rows = { before: rows?.now, now: reading.rows };
       unsettled = false;
       if (!accepts(reading)) return false;
-      unsettled = isUnsettled?.({ ...rows, later: comingRows(host, printingFrames) }) ?? false;
+      unsettled = isUnsettled?.({ ...rows, later: comingRows(host, printingFrames?.(rows) ?? 0) }) ?? false;
       return !unsettled;
     });
     const found = driver.poll(limit, () => isWanted(driver.view()) || undefined);

@@ -3,10 +3,10 @@
 import type { Machine, Model, Screen } from "../../machines/machine.ts";
 import type { Framing } from "../base/framing.ts";
 import { samePicture } from "../base/pictures.ts";
-import { addsTo, isBeingDrawn } from "./drawing.ts";
+import { addsTo, isBeingDrawn, redraws } from "./drawing.ts";
 import type { Future } from "./future.ts";
 import { PICTURE_LAG_FRAMES } from "./key-input.ts";
-import { runUntilRead } from "./program-reads.ts";
+import { framesOfWork, longestPause, runWorking } from "./program-reads.ts";
 import { DisplayView } from "./view.ts";
 
 /** A picture is still if it stays for this long: longer than a pause in printing. */
@@ -14,10 +14,10 @@ const STILL_FRAMES = 12;
 const FLASH_PHASE_FRAMES = 16;
 /** A picture that is not still by the first is one that moves, unless it is being drawn. That may go on until the second. */
 const FRAMES_TO_SETTLE = { moving: 100, drawing: 3000 };
-/** How long a program that reads no key may pause in a drawing. One whose variables change is working, and may take longer. */
-const PAUSE_FRAMES = 100;
 
 export const mostFramesToSettle = ({ slowness = 1 }: Screen): number => slowness * FRAMES_TO_SETTLE.drawing;
+
+const stillFrames = ({ slowness = 1 }: Screen): number => slowness * STILL_FRAMES;
 
 type ViewAfter = (frames: number) => DisplayView;
 
@@ -41,20 +41,19 @@ export interface PictureHost {
 }
 
 /** For how long the program goes on without waiting for input, if it changes the picture meanwhile. */
-function framesOfWork(
+function framesOfPause(
   { model, machine }: PictureHost,
   reads: number,
   isAsNow: (view: DisplayView) => boolean,
 ): number | undefined {
-  const stage = PAUSE_FRAMES * (model.screen.slowness ?? 1);
+  const stage = longestPause(model);
   const hasDrawn = (): boolean => !isAsNow(DisplayView.of(model, machine, 0, {}));
   return machine.lookAhead(() => {
     let frames = 0;
     for (let goesOn = true; goesOn && frames < mostFramesToSettle(model.screen); ) {
-      const variables = machine.variableArea().slice();
-      const ran = runUntilRead(model, machine, stage);
-      frames += ran;
-      goesOn = (ran < stage ? reads-- > 0 : Buffer.compare(variables, machine.variableArea()) !== 0) && !hasDrawn();
+      const ran = runWorking(model, machine, stage);
+      frames += ran.frames;
+      goesOn = (ran.frames < stage ? reads-- > 0 : ran.hasWorked) && !hasDrawn();
     }
     for (let frame = 0; frame < PICTURE_LAG_FRAMES; frame++) machine.runFrame();
     return hasDrawn() ? frames + PICTURE_LAG_FRAMES : undefined;
@@ -66,7 +65,7 @@ function framesUntilGrown(host: PictureHost, framing: Framing, { allows, reads }
   const { screen } = host.model;
   const now = host.view();
   const isAsNow = (view: DisplayView): boolean => haveSameShot(view.withoutFlash(), now.withoutFlash(), framing);
-  const longest = framesOfWork(host, reads, isAsNow);
+  const longest = framesOfPause(host, reads, isAsNow);
   if (longest === undefined) return undefined;
   return host.future().screens(now, (viewAfter) => {
     let pause = 1;
@@ -80,15 +79,35 @@ function framesUntilGrown(host: PictureHost, framing: Framing, { allows, reads }
   });
 }
 
-/** Rule 5. With `pauses`, a picture that the program goes on adding to is not yet still. */
+/** A board that is printed again cell by cell seems still until a cell differs. This gives the frames until that is done. */
+function framesUntilRedrawn(host: PictureHost, framing: Framing, { allows }: Pauses, most: number): number {
+  const { model, machine } = host;
+  const now = host.view();
+  const { hasWorked } = machine.lookAhead(() => runWorking(model, machine, stillFrames(model.screen)));
+  const work = hasWorked ? framesOfWork(model, machine, most) : undefined;
+  if (work === undefined) return 0;
+  const done = work + PICTURE_LAG_FRAMES;
+  const later = host.future().screenAfter(done);
+  const isRedrawn = redraws(now.withoutFlash().shot(framing), later.withoutFlash().shot(framing)) && allows(later);
+  return isRedrawn && done <= most && !host.future().end(done, false) ? done : 0;
+}
+
+/** Rule 5. With `pauses`, a picture that the program goes on drawing is not yet still. */
 export function awaitStill(host: PictureHost, framing: Framing, pauses?: Pauses): void {
   const { screen } = host.model;
-  let frames = host.future().screens(host.view(), (viewAfter) => framesUntilStill(viewAfter, framing, screen));
-  for (let left = mostFramesToSettle(screen); frames !== undefined && frames <= left; ) {
+  let left = mostFramesToSettle(screen);
+  const waited = (frames: number | undefined): boolean => {
+    if (frames === undefined || frames > left) return false;
     host.wait(frames);
     left -= frames;
-    frames = pauses && framesUntilGrown(host, framing, pauses);
-  }
+    return true;
+  };
+  const untilStill = (): number | undefined =>
+    host.future().screens(host.view(), (viewAfter) => framesUntilStill(viewAfter, framing, screen));
+  if (!waited(untilStill()) || !pauses) return;
+  while (waited(framesUntilGrown(host, framing, pauses)));
+  const redrawing = framesUntilRedrawn(host, framing, pauses, left);
+  if (redrawing > 0 && waited(redrawing)) waited(untilStill());
 }
 
 /**
@@ -107,7 +126,6 @@ function framesUntilStill(viewAfter: ViewAfter, framing: Framing, screen: Screen
 }
 
 function framesUntilUnchanging(viewAfter: ViewAfter, framing: Framing, screen: Screen): number | undefined {
-  const stillFrames = (screen.slowness ?? 1) * STILL_FRAMES;
   const stage = ((screen.slowness ?? 1) * FRAMES_TO_SETTLE.moving) / 2;
   let limit = 2 * stage;
   for (let start = 0; start <= mostFramesToSettle(screen); ) {
@@ -120,9 +138,9 @@ function framesUntilUnchanging(viewAfter: ViewAfter, framing: Framing, screen: S
       if (!isUnseen && !growsBy(stage) && !(limit === 2 * stage && growsBy(stage / 2))) return undefined;
       limit += stage;
     }
-    const last = viewAfter(start + stillFrames);
+    const last = viewAfter(start + stillFrames(screen));
     // Going backwards finds the latest change first, so few pictures of a moving screen are drawn.
-    let first = start + stillFrames;
+    let first = start + stillFrames(screen);
     while (first > start && haveSameShot(viewAfter(first - 1), last, framing)) first--;
     if (first === start && last.hasPicture) return start;
     start = Math.max(first, start + 1);

@@ -72,6 +72,21 @@ function isStage(words: string, start: number, { before, now, later, characterFr
   );
 }
 
+/** Whether the last character of the words, or of what is joined to them, has just come by itself, as from a typewriter. */
+export function isSpeltOut(
+  words: string,
+  row: number | undefined,
+  { before, now }: { before?: Rows; now: Rows },
+): boolean {
+  const earlier = before && linesOf(before, row);
+  return linesOf(now, row).some((text, line) =>
+    [...text.matchAll(wholeWords(words, "g"))].some(({ index }) => {
+      const stem = text.slice(index, `${text} `.indexOf(" ", index + words.length) - 1);
+      return stem !== "" && [" ", HALF_DRAWN].some((last) => earlier?.[line]?.startsWith(stem + last, index));
+    }),
+  );
+}
+
 /** Whether every place that shows the words is still being printed. `later` has the rows of each coming frame. */
 export function isBeingPrinted(
   words: string,

@@ -71,7 +71,7 @@ function runStep(context: RunContext, step: Step): void {
     learnt.shownWords = undefined;
   }
   if (traits.onlyWaits || traits.givesInput || traits.writes || !traits.instant) learnt.afterWait = traits.onlyWaits;
-  if (traits.givesInput || !traits.instant) learnt.afterInput = traits.givesInput;
+  if (traits.givesInput || !(traits.instant || traits.watchesAnswer)) learnt.afterInput = traits.givesInput;
   if (traits.borrowsCpu) learnt.ranRoutine = true;
   else if (!traits.instant) learnt.ranProgram = true;
   step.run(context);

@@ -39,6 +39,8 @@ export interface Traits {
   readonly leastFrames?: number;
   /** It does nothing but let those frames pass. */
   readonly onlyWaits?: boolean;
+  /** What it waits for may come while the program is still acting on the last input. */
+  readonly watchesAnswer?: boolean;
   /** It stops the CPU inside a frame, and measures the cycles that it took. */
   readonly timed?: boolean;
   /** The ending that it expects. */

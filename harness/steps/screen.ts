@@ -4,7 +4,7 @@ import type { Reading } from "../driver/driver.ts";
 import { ENDING_STEPS } from "../driver/events.ts";
 import { Failure } from "../driver/failure.ts";
 import { rule } from "../driver/rules.ts";
-import { hasWords, isBeingPrinted, isShown } from "../driver/words.ts";
+import { hasWords, isBeingPrinted, isShown, isSpeltOut } from "../driver/words.ts";
 import { defineStep } from "../judge/define-step.ts";
 import { DEFAULT_WITHIN } from "../judge/script.ts";
 import { ambiguous, areLegible, isAllText, mayBeOverdrawn } from "./screen/absence.ts";
@@ -15,8 +15,11 @@ const GONE_ADVICE =
   "Those words were left from before the last key, and went when the program acted on it. To see them, check before the key.";
 const NOT_ADDED_ADVICE =
   "Those words are in an old line, and no line that answered the last key has them. To see the old one, put a `wait` first.";
-/** Longer than the wait between two characters of one PRINT, and than one for digits to be worked out, or for a BEEP. */
-const PRINTING_FRAMES = { character: 4, word: 16 };
+/**
+ * Longer than the wait between two characters of one PRINT, than one for digits to be worked out or for a BEEP, and than
+ * those for a comma and three digits that are printed one at a time.
+ */
+const PRINTING_FRAMES = { character: 4, word: 16, speltOut: 64 };
 
 /** Refuses words, or a row, that the screen could never have. */
 export function checkWords({ screen }: Model, words: readonly string[], row: number | undefined): void {
@@ -50,7 +53,7 @@ export const screen = defineStep({
     const gone = lasting ? planner.frames(lasting) : undefined;
     return { shows, hides, row, within: planner.withinFromZero(within), for: gone };
   },
-  traits: () => ({ checks: true, awaitsProgram: true, remote: ["picture"] }),
+  traits: () => ({ checks: true, awaitsProgram: true, watchesAnswer: true, remote: ["picture"] }),
   run(context, { shows, hides, row, within, for: lasting }) {
     const frames = lasting ?? DEFAULT_GONE_FOR;
     const { driver, entry, learnt } = context;
@@ -76,7 +79,8 @@ export const screen = defineStep({
     const reading = driver.awaitScreen(
       {
         accepts: (each) => !complaint(each),
-        printingFrames: shows === undefined ? PRINTING_FRAMES.character : PRINTING_FRAMES.word,
+        printingFrames: (rows) =>
+          PRINTING_FRAMES[shows === undefined ? "character" : isSpeltOut(shows, row, rows) ? "speltOut" : "word"],
         isUnsettled: (rows) =>
           shows === undefined
             ? isHalfDrawn(rows.now, rows.later[0])
