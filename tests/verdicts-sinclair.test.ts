@@ -804,6 +804,7 @@ test.each([SPECTRUM, ZX81])("a screenshot waits for a board that is printed agai
   const control = "controls: { c: { edit: { from: +1, to: -1 }, fails: { step: s } } }";
   const steps = "screen: TURN 0, press: P, screen: TURN 1, screenshot: s";
   expect(outcomesOf(game, steps, control)).toEqual(["passed", "caught"]);
+  expect(outcomesOf(game, `${steps}, expect: vars.x > 0`, control)).toEqual(["passed", "caught"]);
 });
 
 test("a screenshot keeps a message that is only wiped after a delay loop", () => {

@@ -454,7 +454,7 @@ export class LiveDriver extends Driver {
     const allows = (later: DisplayView): boolean => outlastsPause!(this.reading(), this.reading(later));
     // A drawing may look once for a key that would stop it. But so does a slow game, for the input that is to come.
     const pauses = outlastsPause && !this.ending ? { allows, reads: precedesInput ? 0 : 1 } : undefined;
-    if (!this.atChosenMoment) awaitStill(host, framing, pauses);
+    if (!this.atChosenMoment) this.input.watchingAnswer(() => awaitStill(host, framing, pauses));
     const isBlank = (rows: readonly string[]): boolean => rows.join("").trim() === "";
     if (this.frame === 0 && this.firstScreen && !isBlank(this.firstScreen.rows()) && isBlank(this.reading().rows))
       throw tooEarly("Put a `screen` or a `wait` before the screenshot.");

@@ -77,6 +77,9 @@ export interface SavedContext {
 
 const copyOf = (learnt: Learnt): Learnt => ({ ...learnt, inputs: [...learnt.inputs] });
 
+const onlyLooks = ({ checks, instant, watchesLaterSteps }: Step["traits"]): boolean =>
+  Boolean(checks && instant && !watchesLaterSteps);
+
 export class RunContext {
   learnt: Learnt = { samples: new Map(), inputs: [], views: [], serialKept: 0, serialRead: 0 };
   readonly pictures = new Map<string, Rgba>();
@@ -86,7 +89,7 @@ export class RunContext {
   readonly endings: ExpectedEndings;
   /** The record of the step in hand. */
   entry!: StepEntry;
-  nextStep: Step | undefined;
+  private position: { readonly steps: readonly Step[]; readonly index: number } = { steps: [], index: 0 };
   keysAtStart: readonly string[] = [];
 
   constructor(
@@ -102,6 +105,16 @@ export class RunContext {
 
   get model(): Model {
     return this.driver.model;
+  }
+
+  get nextStep(): Step | undefined {
+    return this.position.steps[this.position.index + 1];
+  }
+
+  /** The next step that is not just another check of this moment. */
+  get nextActiveStep(): Step | undefined {
+    const { steps, index } = this.position;
+    return steps.find(({ traits }, at) => at > index && !onlyLooks(traits));
   }
 
   /** Ends the clips that are under way, so that they take nothing from a later run of the same machine. */
@@ -123,7 +136,7 @@ export class RunContext {
     const { frame } = this.driver;
     const entry: StepEntry = { action: steps[index]!.action, from: frame, to: frame, verdict: "held" };
     this.entry = entry;
-    this.nextStep = steps[index + 1];
+    this.position = { steps, index };
     this.keysAtStart = this.driver.keysDown;
     this.endings.beginStep(steps, index);
     this.driver.beginStep({

@@ -64,7 +64,7 @@ export const screenshot = defineStep({
     const { name, oracle } = options;
     const { driver, entry } = context;
     // A next step that watches the program may be after the very thing that a pause leads to.
-    const next = context.nextStep?.traits;
+    const next = context.nextActiveStep?.traits;
     const pastPauses = !next || next.givesInput === true || next.expects !== undefined;
     const { shownWords, afterWait, ranRoutine } = context.learnt;
     const words = shownWords?.at(-1);
