@@ -15,9 +15,22 @@ const statementStarts = new WeakMap<Board, Moment>();
 
 /**
  * The variable area with its terminator. A frame can end while the ROM has it half moved, so this is the area as it
- * will stand when the statement in progress is over, or has left it alone for a whole frame.
+ * will stand when the statement in progress is over, or has left it alone for a whole frame. If the statement reads a port
+ * first, it is as it stands then, since the keys may change before that.
  */
 export function settledVariableArea(board: Board): Uint8Array {
+  let atInput: Uint8Array | undefined;
+  const input = (): void => {
+    // The interrupt's own scan can come at any point.
+    if (board.z80.get("iff1")) atInput ??= variableArea(board);
+  };
+  const endWatch = board.z80.watchReads({ addresses: [], read() {}, input });
+  const atEnd = areaAfterStatement(board);
+  endWatch();
+  return atInput ?? atEnd;
+}
+
+function areaAfterStatement(board: Board): Uint8Array {
   const { z80 } = board;
   const statement = (): number => (board.word(SystemVariable.PPC) << 8) | board.memory[SystemVariable.SUBPPC]!;
   const { tstatesPerFrame } = board.timing;

@@ -3,11 +3,10 @@
 import { followScans, keysDown } from "../sinclair/keyboard.ts";
 import { KEYBOARD } from "./keyboard.ts";
 import { ROM_BYTES } from "./memory.ts";
-import { Routine, type System } from "./system.ts";
+import { Routine, SCAN, type System } from "./system.ts";
 import { SystemVariable } from "./system-variables.ts";
 
-/** The routine that scans the keys, and the part of the display routine that stores what it found. */
-const SCAN = { first: 0x02bb, afterFirstRead: 0x02c3, end: 0x02e7 };
+/** Of the part of the display routine that stores what its scan found. */
 const STORING_END = 0x0250;
 const ALL_HALF_ROWS = 0x00fe;
 const FIRST_HALF_ROW = 0xfefe;

@@ -26,6 +26,9 @@ export const Routine = {
   pauseEnds: 0x0f3d,
 } as const;
 
+/** The routine that scans the keys. */
+export const SCAN = { first: 0x02bb, afterFirstRead: 0x02c3, end: 0x02e7 };
+
 /** Where every statement returns to, and every error too. */
 export const STATEMENT_END = 0x0676;
 /** LD (PPC),DE, where a debugger stops before a line. Nothing is half moved there. */
@@ -121,17 +124,19 @@ export class System {
   /**
    * The variable area with its terminator. A frame can end while the ROM has it half moved, which on a small machine
    * every PRINT does. So this is the area as it will stand when the statement in progress is over, or has left it alone
-   * for a whole frame.
+   * for a whole frame, or is about to read the keys, which may change before that.
    */
   settledVariableArea(): Uint8Array {
     const { board } = this;
-    if (board.z80.get("pc") === LINE_BEGINS) return this.variableArea();
+    const pc = board.z80.get("pc");
+    const isForProgram = (): boolean => board.word(board.z80.get("sp")) !== Routine.scanEnds;
+    if (pc === LINE_BEGINS || (pc >= SCAN.first && pc < SCAN.end && isForProgram())) return this.variableArea();
     const now = this.save(spareState);
     let moving = false;
-    for (const address of [STATEMENT_END, ...BLOCK_MOVES]) board.z80.watch(address);
+    for (const address of [STATEMENT_END, SCAN.first, ...BLOCK_MOVES]) board.z80.watch(address);
     this.stopsAt = (address) => {
       moving ||= BLOCK_MOVES.includes(address);
-      return address === STATEMENT_END || address === Routine.load;
+      return address === STATEMENT_END || address === Routine.load || (address === SCAN.first && isForProgram());
     };
     let area = this.variableArea();
     for (let frame = 0, settled = false; frame < LOOK_AHEAD_FRAMES && !settled; frame++) {
