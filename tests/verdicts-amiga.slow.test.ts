@@ -520,3 +520,9 @@ test("verify refuses a data disk that has been replaced beside a listing", () =>
   project.write("data.adf", disk(2));
   expect(project.verify().runs[0].finding.message).toContain("the program now builds to");
 });
+
+test("rule 3: an error in the look ahead fails, though its report comes after that", () => {
+  const late = blitz("Dim a(10)", "SetInt 5", "t+1:a(t/20)=1", "End SetInt", 'Print "Name? "', "n$=Edit$(10)");
+  expect(outcomeOf(late, "screen: Name?")).toContain("Rule 3");
+  expect(outcomeOf(late, "screen: Name?", "lookahead: 190")).toBe("passed");
+});

@@ -854,6 +854,39 @@ test("each line of one `type` is an input", () => {
   expect(outcomeOf(rooms("CELLAR"), steps)).toContain("in an old line");
 });
 
+test("a line that came wrongly with one answer does not stand for the next, which is silent", () => {
+  const guess = (sign) =>
+    basicFor(ZX81, [
+      'PRINT "GUESS"',
+      "INPUT g",
+      'IF g<42 THEN PRINT "LOW"',
+      `IF g${sign}42 THEN PRINT "HIGH"`,
+      "GOTO 20",
+    ]);
+  const steps = 'type: "10\\n", screen: LOW, type: "50\\n", screen: { shows: HIGH, within: 99 }';
+  expect(outcomeOf(guess(">"), steps)).toBe("passed");
+  expect(outcomeOf(guess("<"), steps)).toContain("in an old line");
+  expect(outcomeOf(guess(">"), 'type: "10\\n", screen: LOW, type: "42\\n", screen: LOW')).toBe("passed");
+  expect(outcomeOf(guess(">"), 'type: "10\\n", type: "42\\n", screen: LOW')).toBe("passed");
+});
+
+test("an old line is no answer where a turn takes two inputs", () => {
+  const bank = (sign) =>
+    basicFor(SPECTRUM, ["LET b=100", 'PRINT "HAS ";b', "INPUT c: INPUT a", `LET b=b+a*(c=1)${sign}a*(c=2): GO TO 20`]);
+  const steps =
+    'screen: HAS 100, type: "1\\n5\\n", screen: HAS 105, type: "2\\n5\\n", screen: { shows: HAS 100, within: 99 }';
+  expect(outcomeOf(bank("-"), steps)).toBe("passed");
+  expect(outcomeOf(bank("+"), steps)).toContain("in an old line");
+});
+
+test.each([SPECTRUM, ZX81])("a variable does not show a key that its statement has yet to read, on %j", (machine) => {
+  const ski = basicFor(machine, ["LET x=15", 'PRINT AT 5,x;" V "', 'LET x=x+(INKEY$="8")-(INKEY$="5")', "GOTO 20"]);
+  for (const x of [14, 13, 12, 11, 10])
+    expect(outcomeOf(ski, `screen: V, press: { key: 5, until: vars.x == ${x} }, expect: vars.x == ${x}`)).toBe(
+      "passed",
+    );
+});
+
 test("a control that ends during the `always` that it names is told how to say so", () => {
   const count = basicFor(SPECTRUM, ["LET n=0", "PAUSE 99: LET n=1", "GO TO 20"]);
   const control = (way) => {

@@ -86,9 +86,10 @@ export interface ScreenWait {
   readonly outlastsKey?: boolean;
   /**
    * Where the program only adds lines, the words must be in the new ones if an earlier step `saw` them, or if this is the
-   * `first` look since the last key and they are older than the input before that.
+   * `first` look since the last key and they are older than the answer before that. Where typed lines are checked
+   * `inTurn`, they must be whatever their age.
    */
-  readonly newLinesIf?: "saw" | "first";
+  readonly newLinesIf?: "saw" | "first" | "inTurn";
   /** Set if `reappearance` is not to be waited out, unless it was on the screen before the last key. */
   readonly refusesNew?: boolean;
 }
@@ -167,7 +168,7 @@ export interface DriverState {
   readonly unanswered?: Unanswered;
   /** What was unusual in the last press, which may explain a check that fails before another key goes down. */
   readonly pressNote?: string;
-  /** The screen at the last key of each of the last three presses or typed lines, the latest first. */
+  /** The screen at the last key of each of the last few presses or typed lines, the latest first. */
   readonly entered?: readonly View[];
   /** What has been typed at a console, which shows it. */
   readonly echoed?: string;

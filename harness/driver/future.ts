@@ -7,9 +7,9 @@ import { DisplayView, forNewDisplays } from "./view.ts";
 /** An Amiga's are large. */
 const SCREENS_KEPT = 150;
 
-/** Runs a machine that stands at frame `from` until it has something to tell, for at most `frames`. */
+/** Runs a machine that stands at frame `from` until it has something to tell, for at most `frames`, or on to the report of an error in them. */
 export function nextEvent(machine: BasicMachine, from: number, frames: number): TimedEvent | undefined {
-  for (let frame = from + 1; frame <= from + frames; frame++) {
+  for (let frame = from + 1; frame <= from + frames || machine.isFailing?.(); frame++) {
     const event = machine.runFrame();
     if (event) return { frame, ...event };
   }

@@ -7,6 +7,7 @@ import type { Driver, DriverState } from "./driver.ts";
 import { framesToAnswer, type KeyHost, press, type } from "./key-input.ts";
 import { noteOn, type PressTimes } from "./key-press.ts";
 import { type ConsoleText, echoOf } from "./system-text.ts";
+import { endsLine } from "./transcript.ts";
 import type { View } from "./view.ts";
 
 /** What input needs of its driver. */
@@ -21,8 +22,8 @@ export interface InputHost
   runFrame(): void;
 }
 
-/** A transcript is told by so many inputs. */
-const INPUTS_KEPT = 3;
+/** A transcript is told by two turns, each of which may take several inputs. */
+const INPUTS_KEPT = 8;
 
 export class LiveInput {
   /** The machine as the step's first key went down. */
@@ -127,8 +128,7 @@ export class LiveInput {
       return;
     }
     // Each line of one `type` is an input of its own.
-    const endedLine = this.beforeKeys && lastKey?.keys.join() === host.driver.model.keyboard.chord("ENTER").join();
-    if (endedLine) this.noteEntered(lastKey!.view);
+    if (this.beforeKeys && lastKey && endsLine(host.driver.model, lastKey.keys)) this.noteEntered(lastKey.view);
     this.beforeKeys ??= host.machine.save();
     const view = host.driver.view();
     host.strike(keys);

@@ -2,7 +2,7 @@
 
 import type { Driver, DriverState, Reading, ScreenOutcome, ScreenWait } from "./driver.ts";
 import type { Future } from "./future.ts";
-import { addedRows, isTranscript, isUnchanged } from "./transcript.ts";
+import { addedRows, answersIn, endsLine, isTranscript, isUnchanged } from "./transcript.ts";
 import { type DisplayView, forNewDisplays, type View } from "./view.ts";
 
 export interface ScreenHost {
@@ -49,11 +49,13 @@ const frameOf = (
 /** Whether only the lines that `answer` adds may satisfy the wait. */
 function needsNewLines(host: ScreenHost, wait: ScreenWait, answer: View): boolean {
   const { driver, lastKey, entered = [], isAtConsole } = host;
-  const [last, earlier] = entered;
-  if (!wait.newLinesIf || last !== lastKey!.view || !earlier) return false;
-  if (wait.newLinesIf === "first" && !wait.accepts(driver.reading(earlier))) return false;
+  if (!wait.newLinesIf || entered[0] !== lastKey!.view) return false;
   const screens = [answer, ...entered].map((view) => driver.reading(view).rows);
-  return isTranscript(screens, isAtConsole);
+  const isInTurn = wait.newLinesIf === "inTurn" && endsLine(driver.model, lastKey!.keys);
+  const [, earlier] = answersIn(screens.slice(1), isAtConsole);
+  if (!earlier || !(wait.newLinesIf === "saw" || isInTurn || wait.accepts({ view: answer, rows: earlier })))
+    return false;
+  return isTranscript(answersIn(screens, isAtConsole)) || (isInTurn && isTranscript(screens));
 }
 
 export function awaitScreen(host: ScreenHost, wait: ScreenWait, limit: number): ScreenOutcome {

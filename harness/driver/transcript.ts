@@ -1,11 +1,16 @@
 /** Tells the new part of a screen to which a program only adds lines, as a text adventure or a quiz does. */
 
+import type { Model } from "../../machines/machine.ts";
+
 type Rows = readonly string[];
 
 /** A Sinclair's INPUT comes and goes in these last rows. */
 const INPUT_ROWS = 2;
 /** A new line may follow a blank one. What is further down has been given a place of its own. */
 const MOST_ROWS_APART = 2;
+
+export const endsLine = ({ keyboard }: Model, keys: readonly string[]): boolean =>
+  keys.join() === keyboard.chord("ENTER").join();
 
 /** `rows` with spaces in place of what `earlier` had, if all of that is still there or has scrolled off, and there is more. */
 export function addedRows(earlier: Rows, rows: Rows): string[] | undefined {
@@ -33,13 +38,15 @@ export const isUnchanged = (earlier: Rows, rows: Rows): boolean =>
   earlier.slice(0, -INPUT_ROWS).every((text, row) => text === rows[row]);
 
 /**
- * Whether two answers in turn have only added lines. `screens` has the latest first, and that may have added nothing. At a
- * console each input is itself a line, though the next prompt may be a sign that cannot be read.
+ * Leaves out each screen that is the same as the one before it in time. `screens` has the latest first. At a console each
+ * input is itself a line, though its echo is left out and the next prompt may be a sign that cannot be read.
  */
-export function isTranscript(screens: readonly Rows[], isAtConsole: boolean): boolean {
-  const isSilent = isUnchanged(screens[1]!, screens[0]!);
-  const [third, second, first] = isSilent && !isAtConsole ? screens.slice(1) : screens;
+export const answersIn = (screens: readonly Rows[], isAtConsole: boolean): readonly Rows[] =>
+  screens.filter((rows, at) => isAtConsole || !screens[at + 1] || !isUnchanged(screens[at + 1]!, rows));
+
+/** Whether the last two of `answers`, which has the latest first, have only added lines. */
+export function isTranscript([third, second, first]: readonly Rows[]): boolean {
   const adds = (earlier: Rows, rows: Rows): boolean =>
-    addedRows(earlier, rows) !== undefined || (isAtConsole && isUnchanged(earlier, rows));
+    isUnchanged(earlier, rows) || addedRows(earlier, rows) !== undefined;
   return first !== undefined && adds(first, second!) && adds(second!, third!);
 }

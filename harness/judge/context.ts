@@ -62,6 +62,8 @@ export interface Learnt {
   shownWords?: readonly string[];
   /** Those from before it. */
   earlierWords?: readonly string[];
+  /** Whether there were any between the last input and the one before. */
+  sawLastAnswer?: boolean;
   /** How much of the serial port's text the record has, and how much of that `serial` steps have used up. */
   serialKept: number;
   serialRead: number;

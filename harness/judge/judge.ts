@@ -66,6 +66,7 @@ function runStep(context: RunContext, step: Step): void {
   if (traits.needsLiveProgram) driver.requireAlive("before this step");
   // A step that observes after its own input, as a press with `until` does, makes the fields current again.
   if (traits.givesInput || traits.writes) learnt.latestIsStale = true;
+  if (traits.givesInput) learnt.sawLastAnswer = learnt.shownWords !== undefined;
   if (traits.givesInput && learnt.shownWords) {
     learnt.earlierWords = [...new Set([...(learnt.earlierWords ?? []), ...learnt.shownWords])];
     learnt.shownWords = undefined;
