@@ -508,7 +508,7 @@ describe.each(RUNS_SLOW_TESTS ? [...SPECTRUMS, ZX81] : [SPECTRUM])("BASIC on %j"
       expect(first(thinks)()).toContain("the reference disagrees");
       if (machine !== ZX81) expect(first(["BORDER 1", ...thinks])()).toContain("the reference disagrees");
       expect(first(thinks)(", screen: TWO")).toBe("passed");
-      expect(first(["PAUSE 50"])()).toBe("passed");
+      expect(first(["PAUSE 150"])()).toBe("passed");
       expect(first([...thinks, "CLS"])()).toBe("passed");
     });
 
@@ -836,7 +836,7 @@ test("a failure says that a press only cut a PAUSE short", () => {
   const menu = (frames) =>
     basicFor(SPECTRUM, [`PRINT "HI": PAUSE ${frames}: BEEP 1,0`, 'IF INKEY$<>"q" THEN GO TO 20']);
   const steps = "screen: HI, press: Q, screen: { shows: BYE, within: 9 }";
-  expect(outcomeOf(menu(100), steps)).toContain("cut a PAUSE short");
+  expect(outcomeOf(menu(150), steps)).toContain("cut a PAUSE short");
   expect(outcomeOf(menu(0), steps)).not.toContain("cut a PAUSE short");
 });
 
@@ -868,6 +868,42 @@ test("a line that came wrongly with one answer does not stand for the next, whic
   expect(outcomeOf(guess("<"), steps)).toContain("in an old line");
   expect(outcomeOf(guess(">"), 'type: "10\\n", screen: LOW, type: "42\\n", screen: LOW')).toBe("passed");
   expect(outcomeOf(guess(">"), 'type: "10\\n", type: "42\\n", screen: LOW')).toBe("passed");
+});
+
+test("a typed line that gets no answer leaves the last question standing, but not an older line", () => {
+  const rooms = basicFor(SPECTRUM, ['PRINT "HALL"', "INPUT a", 'IF a=1 THEN PRINT "WHICH DOOR"', "GO TO 20"]);
+  const then = (words) =>
+    outcomeOf(
+      rooms,
+      `screen: HALL, type: "1\\n", screen: WHICH DOOR, type: "2\\n", screen: { shows: ${words}, within: 99 }`,
+    );
+  expect([then("WHICH DOOR"), then("HALL")]).toEqual(["passed", expect.stringContaining("in an old line")]);
+});
+
+test.each([SPECTRUM, ZX81])(
+  "a message's PAUSE takes no key from the menu, and a poem's is waited out, on %j",
+  (machine) => {
+    const menu = basicFor(machine, [
+      'PRINT "NO"',
+      "PAUSE 100",
+      "CLS",
+      "LET y=SIN SIN 1",
+      'IF INKEY$<>"q" THEN GOTO 50',
+      'PRINT "BYE"',
+    ]);
+    expect(outcomeOf(menu, "screen: NO, press: Q, screen: BYE")).toBe("passed");
+    const poem = basicFor(machine, ['PRINT "ONE"', "PAUSE 50", 'PRINT "TWO"', "PAUSE 100", 'PRINT "END"', "GOTO 60"]);
+    const control = "controls: { c: { edit: { from: END, to: AND }, fails: { step: s } } }";
+    expect(outcomesOf(poem, "screen: ONE, screenshot: s", control)).toEqual(["passed", "caught"]);
+  },
+);
+
+test("the answer to a key goes on past another read in the same pass", () => {
+  const shot = 'IF INKEY$="f" THEN LET a=a-1: PRINT AT 9,0;"BANG": BEEP 1,0: PRINT AT 9,0;"    "';
+  const status = 'LET y=SIN SIN 1: PRINT AT 0,0;"AMMO ";a: PRINT AT 3,0;RND: GO TO 20';
+  const game = basicFor(SPECTRUM, ["LET a=3", shot, 'IF INKEY$="r" THEN LET a=3', status]);
+  const after = (ammo) => outcomeOf(game, `screen: AMMO 3, press: F, screen: { shows: AMMO ${ammo}, within: 199 }`);
+  expect([after(2), after(3)]).toEqual(["passed", expect.stringContaining("left from before the last key")]);
 });
 
 test("an old line is no answer where a turn takes two inputs", () => {

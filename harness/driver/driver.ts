@@ -164,6 +164,8 @@ export interface DriverState {
   readonly lastScreen?: View;
   /** Whether the program has yet to see that the last press is over. After typing at an editor, it is not known to have. */
   readonly releaseUnseen?: boolean;
+  /** The places in the program that read that press. */
+  readonly pressSites?: readonly string[];
   /** Set if the last step gave input that the program may still be acting on, and steps have only watched the screen since. */
   readonly unanswered?: Unanswered;
   /** What was unusual in the last press, which may explain a check that fails before another key goes down. */

@@ -20,6 +20,8 @@ export interface KeyHost extends QueueHost {
   readonly model: Model;
   /** Those that were down when the input began, which stay down. */
   readonly keysDown: readonly string[];
+  /** The places that read the last press, if they have yet to see its release. */
+  readonly sitesUnseen: readonly string[];
   /** Runs a frame, and tells whether the program is as it was when the input began. */
   runFrame(): boolean;
   isStuck(): boolean;
@@ -57,10 +59,10 @@ export function framesToNextInput(host: KeyHost, keys: readonly string[]): numbe
   const watching: ReadWatcher["watching"] = (listener, work) =>
     ahead.watching((site) => isPacing(model, machine, site) || listener(site), work);
   const watcher = queue ? requestWatcher(ahead, machine, queue, keys) : { ...ahead, watching };
-  const soon = framesToInputLoop(watcher, FRAMES_TO_ANSWER.most * slowness);
+  const soon = framesToInputLoop(watcher, FRAMES_TO_ANSWER.most * slowness, host.sitesUnseen);
   if (soon !== undefined) return soon;
   const work = framesOfWork(model, machine, FRAMES_TO_ANSWER.working * slowness) ?? 0;
-  const late = work > FRAMES_TO_ANSWER.most * slowness ? framesToInputLoop(watcher, work) : undefined;
+  const late = work > FRAMES_TO_ANSWER.most * slowness ? framesToInputLoop(watcher, work, host.sitesUnseen) : undefined;
   return late ?? FRAMES_TO_ANSWER.assumed * slowness;
 }
 

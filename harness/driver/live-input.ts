@@ -91,6 +91,7 @@ export class LiveInput {
     if (pressed.read === undefined) return undefined;
     host.note({
       releaseUnseen: pressed.releaseUnseen,
+      pressSites: pressed.sites,
       // Of presses that follow each other, any may be the cause of what is wrong after the last.
       pressNote:
         noteOn(keys, times, pressed, host.driver.frame - from) ??
@@ -139,11 +140,12 @@ export class LiveInput {
   private keyHost(echo = ""): KeyHost {
     const { host } = this;
     const { driver } = host;
-    const { program, keysDown } = host.state();
+    const { program, keysDown, releaseUnseen, pressSites } = host.state();
     return {
       ...host,
       model: driver.model,
       keysDown,
+      sitesUnseen: (releaseUnseen && pressSites) || [],
       frame: () => driver.frame,
       runFrame: () => {
         host.runFrame();

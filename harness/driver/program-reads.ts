@@ -4,11 +4,13 @@ import { SYSTEM_SITE } from "../../machines/key-reads.ts";
 import type { Machine, Model } from "../../machines/machine.ts";
 
 const FRAMES_OF_A_LOOK = 3;
-/** No person could answer a PAUSE of so few frames. */
-const LONGEST_PACING_FRAMES = 25;
+const FRAMES_TO_DRAW = 10;
+/** A PAUSE of up to two seconds is for an animation or a message, and is too short to ask for a key. */
+const LONGEST_PACING_FRAMES = 100;
 
 /** A program that reads no key and changes no variable for so long is not in the middle of a job. */
-export const longestPause = ({ screen }: Model): number => 100 * (screen.slowness ?? 1);
+export const longestPause = ({ screen }: Model): number =>
+  (LONGEST_PACING_FRAMES + FRAMES_TO_DRAW) * (screen.slowness ?? 1);
 
 /** Call from a listener. Whether the read is that of a PAUSE which only sets the program's pace. */
 export const isPacing = ({ keyReads }: Model, machine: Machine, site: string): boolean =>

@@ -90,9 +90,14 @@ export function sitesThatWait(watcher: ReadWatcher, sites: readonly string[], fr
 
 /**
  * The frames until the program ends, or first reads in a loop in which it plays or waits. A loop that draws nothing and ends
- * by itself in `LONGEST_PAUSE_FRAMES` is only a pause. Gives nothing if no loop begins `within` frames.
+ * by itself in `LONGEST_PAUSE_FRAMES` is only a pause. Gives nothing if no loop begins `within` frames. If the
+ * loop comes back to one of `keySites`, where the last key was read, the pass that acts on that key lasts until then.
  */
-export function framesToInputLoop(watcher: ReadWatcher, within: number): number | undefined {
+export function framesToInputLoop(
+  watcher: ReadWatcher,
+  within: number,
+  keySites: readonly string[],
+): number | undefined {
   const loops = new Map<string, { readonly first: number; shown?: DisplayView }>();
   const sites = new Set<string>();
   let [frame, found]: [number, number | undefined] = [0, undefined];
@@ -118,7 +123,8 @@ export function framesToInputLoop(watcher: ReadWatcher, within: number): number 
       },
     ),
   );
-  return found;
+  const [passEnd] = [...loops].flatMap(([site, { first }]) => (keySites.includes(site) ? [first] : []));
+  return found !== undefined && passEnd && passEnd <= found + SHORT_WAIT_FRAMES ? Math.max(found, passEnd) : found;
 }
 
 /**

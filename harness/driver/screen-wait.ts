@@ -51,11 +51,13 @@ function needsNewLines(host: ScreenHost, wait: ScreenWait, answer: View): boolea
   const { driver, lastKey, entered = [], isAtConsole } = host;
   if (!wait.newLinesIf || entered[0] !== lastKey!.view) return false;
   const screens = [answer, ...entered].map((view) => driver.reading(view).rows);
-  const isInTurn = wait.newLinesIf === "inTurn" && endsLine(driver.model, lastKey!.keys);
   const [, earlier] = answersIn(screens.slice(1), isAtConsole);
-  if (!earlier || !(wait.newLinesIf === "saw" || isInTurn || wait.accepts({ view: answer, rows: earlier })))
-    return false;
-  return isTranscript(answersIn(screens, isAtConsole)) || (isInTurn && isTranscript(screens));
+  if (!earlier) return false;
+  const isOld = wait.accepts({ view: answer, rows: earlier });
+  // A line that is refused without a word leaves the question standing, but nothing older.
+  const needsAnswer = endsLine(driver.model, lastKey!.keys) && (isOld || wait.newLinesIf === "inTurn");
+  if (needsAnswer && isTranscript(screens)) return true;
+  return (needsAnswer || isOld || wait.newLinesIf === "saw") && isTranscript(answersIn(screens, isAtConsole));
 }
 
 export function awaitScreen(host: ScreenHost, wait: ScreenWait, limit: number): ScreenOutcome {
