@@ -149,6 +149,17 @@ describe("a clean exit", () => {
     expect(detailsOf(code)).toBe("passed");
   });
 
+  test("counts the bytes that FreeMem gives back", () => {
+    const free = (offset, bytes) => `lea ${offset}(a2),a1; moveq #${bytes},d0; jsr -210(a6)`;
+    const freeing = (...frees) => detailsOf([`${memory}; move.l d0,a2`, ...frees].join("; "));
+    expect(freeing(free(0, 16)).details[0]).toMatch(/^48 bytes of AllocMem\(64\)/);
+    expect([freeing(free(0, 60)), freeing(free(0, 16), free(16, 48)), freeing(free(16, 48), free(0, 16))]).toEqual([
+      "passed",
+      "passed",
+      "passed",
+    ]);
+  });
+
   test("names each call that is not undone", () => {
     const code = `moveq #1,d7\nloop ${memory}\nafter dbf d7,loop; ${library}; moveq #5,d0; lea server(pc),a1; jsr -168(a6); jsr -132(a6)\nforbidden
  moveq #7,d0; lea server(pc),a1; jsr -162(a6); move.l #quiet,$74\nsprites move.w #$20,$dff096\naudio move.w #$8100,$dff09a`;

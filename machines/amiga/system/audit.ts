@@ -23,7 +23,12 @@ interface Taken {
   /** As in `AllocMem(1000)`. */
   readonly call: string;
   readonly caller: number;
+  /** For memory that is freed by size: where it lies, and how much of it has yet to be freed. */
+  readonly block?: { readonly start: number; readonly end: number; readonly left: number };
 }
+
+/** Exec deals in units of eight bytes. */
+const inUnits = (bytes: number): number => 8 * Math.ceil(bytes / 8);
 
 export interface AuditState {
   /** By resource and address. A library can be opened many times. */
@@ -107,6 +112,7 @@ export class Audit {
     if (call.nests && memory.byte(this.exec + call.nests) === 0xff) state.nested.set(call.name, caller);
     if (!call.gives || state.taken.size === 0) return;
     const key = `${call.gives[0]} ${cpu.get(call.gives[1])}`;
+    if (call.isSized && this.freePart(key, memory.isRom(caller))) return;
     const left = state.taken.get(key)?.slice(0, -1);
     if (left?.length) state.taken.set(key, left);
     else state.taken.delete(key);
@@ -134,7 +140,9 @@ export class Audit {
     if (failed || state.opening.includes(this.task)) return;
     const key = `${resource} ${register === "result" ? result : given(register)}`;
     const earlier = resource === "library" ? (state.taken.get(key) ?? []) : [];
-    state.taken.set(key, [...earlier, { call: `${call.name}(${detail})`, caller }]);
+    const left = inUnits(given("d0"));
+    const block = call.isSized ? { start: result, end: result + left, left } : undefined;
+    state.taken.set(key, [...earlier, { call: `${call.name}(${detail})`, caller, block }]);
   }
 
   /** Call after a write to DMACON or INTENA. */
@@ -159,6 +167,22 @@ export class Audit {
     this.state.found = undefined;
   }
 
+  /** Notes a FreeMem, and tells whether it was of a block that we follow. The system frees only from a block's start. */
+  private freePart(key: string, isSystem: boolean): boolean {
+    const { taken } = this.state;
+    const { cpu } = this.pins.board;
+    const address = cpu.get("a1");
+    for (const each of taken.has(key) || isSystem ? [key] : taken.keys()) {
+      const [call] = taken.get(each) ?? [];
+      if (!call?.block || address < call.block.start || address >= call.block.end) continue;
+      const left = call.block.left - inUnits(cpu.get("d0"));
+      if (left > 0) taken.set(each, [{ ...call, block: { ...call.block, left } }]);
+      else taken.delete(each);
+      return true;
+    }
+    return false;
+  }
+
   private stillTaken(): string[] {
     const { taken, found } = this.state;
     const newHandlers = this.handlers().filter((handler, bit) => handler !== found!.handlers[bit]);
@@ -166,8 +190,9 @@ export class Audit {
     for (const [key, calls] of taken) {
       // A handler is given back by setting the old one again.
       if (key.startsWith("handler") && !newHandlers.some((handler) => key === `handler ${handler}`)) continue;
-      for (const { call, caller } of calls) {
-        const text = `${call}, called before ${this.pins.nameOf(caller)}`;
+      for (const { call, caller, block } of calls) {
+        const part = block && block.left < block.end - block.start ? `${block.left} bytes of ` : "";
+        const text = `${part}${call}, called before ${this.pins.nameOf(caller)}`;
         counts.set(text, (counts.get(text) ?? 0) + 1);
       }
     }

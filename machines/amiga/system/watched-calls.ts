@@ -9,6 +9,8 @@ export interface WatchedCall {
   /** What it takes, and the register that identifies that: `result` is D0 afterwards, and the others are as on entry. */
   readonly takes?: readonly [Resource, "result" | "a1"];
   readonly gives?: readonly [Resource, "a0" | "a1"];
+  /** Set if D0 is a number of bytes, so that a block can be given back in parts. */
+  readonly isSized?: boolean;
   /** The register that holds the name of what it opens. */
   readonly opens?: "a0" | "a1";
   /** Exec's count of how deeply it is nested, which is -1 when it is not. */
@@ -28,13 +30,13 @@ const exec = (name: string, vector: number, role: Partial<WatchedCall>): Watched
 const takes = { takes: ["memory", "result"] } as const;
 const gives = { gives: ["memory", "a0"] } as const;
 
-export const ALLOC_MEM = exec("AllocMem", -198, takes);
+export const ALLOC_MEM = exec("AllocMem", -198, { ...takes, isSized: true });
 
 export const WATCHED_CALLS: readonly WatchedCall[] = [
   ALLOC_MEM,
-  exec("AllocAbs", -204, takes),
+  exec("AllocAbs", -204, { ...takes, isSized: true }),
   // The system frees some of what a program has allocated, such as the memory in a task's list.
-  exec("FreeMem", -210, { gives: ["memory", "a1"], isAlwaysHeard: true }),
+  exec("FreeMem", -210, { gives: ["memory", "a1"], isSized: true, isAlwaysHeard: true }),
   exec("AllocVec", -684, takes),
   exec("FreeVec", -690, { gives: ["memory", "a1"], isAlwaysHeard: true }),
   exec("AllocEntry", -222, takes),
