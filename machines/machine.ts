@@ -81,6 +81,8 @@ export interface Machine<Snapshot = unknown> extends BasicMachine {
   restore(snapshot: Snapshot): void;
   /** Lets `explore` run frames, in which no line is counted, and then puts everything back. */
   lookAhead<Result>(explore: () => Result): Result;
+  /** A compiled program's own memory as it stands, which has its variables. */
+  hunkBytes?(): Uint8Array;
 }
 
 /** Gives a machine at frame 0 of a program. The machine that it gave before may no longer be used. */

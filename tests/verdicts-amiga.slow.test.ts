@@ -89,7 +89,8 @@ describe("rule 1", () => {
         " rte",
         "n dc.w 0",
       );
-    expect(outcomeOf(waits("$8020"), `wait: 5, ${ALWAYS}`)).toContain("was stuck");
+    for (const wrong of ["$8020", "$c010"])
+      expect(outcomeOf(waits(wrong), `wait: 5, ${ALWAYS}`)).toContain("was stuck");
     expect(outcomeOf(waits("$c020"), `wait: 5, ${ALWAYS}`)).toBe("passed");
   });
 
@@ -525,4 +526,10 @@ test("rule 3: an error in the look ahead fails, though its report comes after th
   const late = blitz("Dim a(10)", "SetInt 5", "t+1:a(t/20)=1", "End SetInt", 'Print "Name? "', "n$=Edit$(10)");
   expect(outcomeOf(late, "screen: Name?")).toContain("Rule 3");
   expect(outcomeOf(late, "screen: Name?", "lookahead: 190")).toBe("passed");
+});
+
+test("rule 5: a screenshot waits for the result of a long calculation", () => {
+  const sum = blitz('NPrint "SUM"', "For i=1 To 200:VWait:Next", 'NPrint "IS 5"', "MouseWait");
+  const control = "controls: { c: { edit: { from: IS 5, to: IS 6 }, fails: { step: s } } }";
+  expect(outcomesOf(sum, "screen: SUM, screenshot: s", control)).toEqual(["passed", "caught"]);
 });

@@ -906,6 +906,11 @@ test("the answer to a key goes on past another read in the same pass", () => {
   expect([after(2), after(3)]).toEqual(["passed", expect.stringContaining("left from before the last key")]);
 });
 
+test("a screenshot follows a drawing that crosses the words of the last `screen`", () => {
+  const graph = basicFor(SPECTRUM, ['PRINT "GRAPH"', "FOR i=1 TO 150: LET y=SIN i: NEXT i", "PLOT 20,175: PLOT 9,999"]);
+  expect(outcomeOf(graph, "screen: GRAPH, screenshot: s")).toContain("Integer out of range");
+});
+
 test("an old line is no answer where a turn takes two inputs", () => {
   const bank = (sign) =>
     basicFor(SPECTRUM, ["LET b=100", 'PRINT "HAS ";b', "INPUT c: INPUT a", `LET b=b+a*(c=1)${sign}a*(c=2): GO TO 20`]);

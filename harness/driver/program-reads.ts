@@ -45,9 +45,10 @@ export function runUntilRead(model: Model, machine: Machine, most: number): numb
 
 /** Runs as `runUntilRead` does, and tells too whether the program's variables changed. */
 export function runWorking(model: Model, machine: Machine, most: number): { frames: number; hasWorked: boolean } {
-  const variables = machine.variableArea().slice();
+  const variables = (): Uint8Array => machine.hunkBytes?.() ?? machine.variableArea().slice();
+  const before = variables();
   const frames = runUntilRead(model, machine, most);
-  return { frames, hasWorked: Buffer.compare(variables, machine.variableArea()) !== 0 };
+  return { frames, hasWorked: Buffer.compare(before, variables()) !== 0 };
 }
 
 /** The frames until the program reads its input or ends, if that is within `most` and it works until then. No time passes. */

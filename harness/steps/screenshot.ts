@@ -9,6 +9,7 @@ import { RasterView } from "../driver/view.ts";
 import { isShown } from "../driver/words.ts";
 import type { RunContext } from "../judge/context.ts";
 import { defineStep } from "../judge/define-step.ts";
+import { mayBeOverdrawn } from "./screen/absence.ts";
 import { judgePixels } from "./screenshot/pixels.ts";
 import { referenceOf, referenceSchema } from "./screenshot/reference.ts";
 import { rectangleOf, regionSchema } from "./screenshot/regions.ts";
@@ -69,7 +70,10 @@ export const screenshot = defineStep({
     const { shownWords, afterWait, ranRoutine } = context.learnt;
     const words = shownWords?.at(-1);
     const keepsWords = (now: Reading, later: Reading): boolean =>
-      words === undefined || !isShown(now.rows, words) || isShown(later.rows, words);
+      words === undefined ||
+      !isShown(now.rows, words) ||
+      isShown(later.rows, words) ||
+      mayBeOverdrawn(context, later, words);
     const wait = {
       isExact: afterWait,
       outlastsPause: pastPauses ? keepsWords : undefined,

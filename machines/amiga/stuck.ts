@@ -29,6 +29,8 @@ const VECTOR_STUB_INSTRUCTIONS = 16;
 const POLLED_REGISTERS = [0xdff002, 0xdff004, 0xdff006, 0xdff01c];
 /** A program that changes its own memory in this time is alive, and that is quicker to see than where its loop leads. */
 const FRAMES_TO_SHOW_LIFE = 2;
+/** That of the Copper, the vertical blank and the blitter. Each of those interrupts comes within the trial, or never. */
+const LEVEL_OF_EACH_FRAME = 3;
 const JMP_LONG = 0x4ef9;
 
 type Amiga = Pick<Machine, "lookAhead" | "holdKeys"> & {
@@ -102,7 +104,10 @@ function canRunOwnCode(board: Board, { mask, task }: Loop, { shell, vectors }: B
   if (exec === undefined || !shell || !vectors) return true;
   const present = interruptVectors(board);
   return (
-    enabled.some(({ bit, level }) => present[level] !== vectors[level] || !isServedByRom(memory, exec, bit)) ||
+    enabled.some(
+      ({ bit, level }) =>
+        level !== LEVEL_OF_EACH_FRAME && (present[level] !== vectors[level] || !isServedByRom(memory, exec, bit)),
+    ) ||
     task !== shell.process ||
     hasOwnTasks(memory, exec, shell)
   );
