@@ -453,7 +453,9 @@ describe("rule 4", () => {
   });
 
   test("a screenshot is not of the shell, before the program has run", () => {
-    expect(outcomeOf(blitz("VWait 150", 'NPrint "LATE"', IDLE), "screenshot: s")).toMatch(/has not run yet.*\nRule 4/);
+    const late = (frames) => blitz(`VWait ${frames}`, 'NPrint "LATE"', IDLE);
+    expect(outcomeOf(late(400), "screenshot: s")).toMatch(/has not run yet.*\nRule 4/);
+    expect(caseOf(late(150), "screenshot: s").test({ update: true }).runs[0].frames).toBeGreaterThan(150);
   });
 
   test.each(["", "wait: 250, "])("nor of a disk's boot: %s", (first) => {
