@@ -454,7 +454,7 @@ describe("rule 4", () => {
 
   test("a screenshot is not of the shell, before the program has run", () => {
     const late = (frames) => blitz(`VWait ${frames}`, 'NPrint "LATE"', IDLE);
-    expect(outcomeOf(late(400), "screenshot: s")).toMatch(/has not run yet.*\nRule 4/);
+    expect(outcomeOf(late(4000), "screenshot: s")).toMatch(/has not run yet.*\nRule 4/);
     expect(caseOf(late(150), "screenshot: s").test({ update: true }).runs[0].frames).toBeGreaterThan(150);
   });
 

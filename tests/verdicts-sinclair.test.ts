@@ -911,6 +911,23 @@ test("a screenshot follows a drawing that crosses the words of the last `screen`
   expect(outcomeOf(graph, "screen: GRAPH, screenshot: s")).toContain("Integer out of range");
 });
 
+test("a control that is meant to end is caught at a check if it names both", () => {
+  const door = basicFor(SPECTRUM, [
+    "LET k=0: INPUT a",
+    'IF a AND k THEN PRINT "FREE": STOP',
+    'PRINT "LOCKED": GO TO 10',
+  ]);
+  const steps = 'type: "1\\n", { id: s, screen: { shows: LOCKED, within: 99 } }';
+  const control = (fails) =>
+    outcomesOf(door, steps, `controls: { c: { edit: { from: " AND k", to: "" }, fails: { ${fails} } } }`)[1];
+  expect(["report: 9, step: s", "report: 0, step: s", "report: 9", "step: s"].map(control)).toEqual([
+    "caught",
+    "misplaced",
+    "misplaced",
+    "misplaced",
+  ]);
+});
+
 test("an old line is no answer where a turn takes two inputs", () => {
   const bank = (sign) =>
     basicFor(SPECTRUM, ["LET b=100", 'PRINT "HAS ";b', "INPUT c: INPUT a", `LET b=b+a*(c=1)${sign}a*(c=2): GO TO 20`]);

@@ -1,7 +1,6 @@
 /** What a run's judgement means for its case. */
 
 import type { ProgramEnd } from "../driver/driver.ts";
-import type { Failure } from "../driver/failure.ts";
 import { describeExpectedReport, reportMatches } from "../judge/endings.ts";
 import type { Judgement } from "../judge/judge.ts";
 import { describeRows } from "../steps/table.ts";
@@ -10,17 +9,24 @@ import type { ExpectedFailure, Plan } from "./plan.ts";
 /** A control is caught, survives, or is misplaced: it fails, but not where or how it was meant to. */
 export type Outcome = "passed" | "failed" | "caught" | "survived" | "misplaced";
 
-function isAsExpected(fails: ExpectedFailure, { kind, detail: { rows, event } }: Failure, step: number): boolean {
+function isAsExpected(fails: ExpectedFailure, { failure, ending }: Judgement, step: number): boolean {
   if ((fails.step ?? step) !== step) return false;
+  const {
+    kind,
+    detail: { rows, event: cause },
+  } = failure!;
+  // A control that names both is meant to end, and to fail that step's check for having ended.
+  const event = cause ?? (fails.step !== undefined && (kind === "mismatch" || kind === "unmet") ? ending : undefined);
   if (fails.report) return kind !== "error" && event?.kind === "report" && reportMatches(fails.report, event);
   if (fails.kind !== "check") return kind === fails.kind;
   return (kind === "mismatch" || kind === "unmet") && fails.rows?.join() === rows?.join();
 }
 
-export function outcomeOf({ fails, steps: planned }: Plan, { failure, steps }: Judgement): Outcome {
+export function outcomeOf({ fails, steps: planned }: Plan, judgement: Judgement): Outcome {
+  const { failure, steps } = judgement;
   if (!fails) return failure ? "failed" : "passed";
   if (!failure) return "survived";
-  return isAsExpected(fails, failure, planned[steps.length - 1]!.firstPass) ? "caught" : "misplaced";
+  return isAsExpected(fails, judgement, planned[steps.length - 1]!.firstPass) ? "caught" : "misplaced";
 }
 
 /** A program that prints its result and then ends does so within these frames of the step that saw it. */

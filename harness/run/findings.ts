@@ -81,12 +81,15 @@ export function unlessDead(plan: Plan, result: RunResult, judgement: Judgement, 
   const death = result.outcome === "caught" ? earlyDeath(plan, judgement, base) : undefined;
   if (!death) return result;
   const { luck: _, finding, ...rest } = result;
-  const [how, fails] =
+  const [how, remedy] =
     death.how === "stuck"
-      ? ["was stuck", "timeout: true"]
-      : [`had ended at frame ${death.frame}`, `${ENDING_STEPS[plan.model.endings.kind]}: ${death.how}`];
+      ? ["was stuck", "catch it with an `always` step and `fails: { timeout: true }`"]
+      : [
+          `had ended at frame ${death.frame}`,
+          `add \`${ENDING_STEPS[plan.model.endings.kind]}: ${death.how}\` to its \`fails\``,
+        ];
   const message = `the control ${how} before this step, unlike the unbroken program, so the step shows nothing`;
-  const advice = `Break the program so that it runs on. If it is meant to die, catch it with an \`always\` step and \`fails: { ${fails} }\`.`;
+  const advice = `Break the program so that it runs on. If it is meant to die, ${remedy}.`;
   return {
     ...rest,
     outcome: "misplaced",
