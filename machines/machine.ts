@@ -46,6 +46,8 @@ export interface BasicMachine {
   bootEnd?(): number | undefined;
   /** Whether the program has met an error and is still tidying up. A frame will soon tell of it. */
   isFailing?(): boolean;
+  /** The code that the program will end with, if it is past its last statement and only tidying up. */
+  endingDue?(): string | undefined;
   read(address: number, length: number): Uint8Array;
   /** One region of RAM in place, for a quick search, where the machine keeps each word's bytes exchanged. */
   swappedRam?(region: Region): Uint8Array;

@@ -77,8 +77,6 @@ export interface Program {
   readonly data?: readonly Uint8Array[];
   /** Where the machine has a shell: the program's arguments, input and folders. */
   readonly invocation?: Invocation;
-  /** Rule 6: how the way in which it is loaded can spoil its picture, and what to write then. */
-  readonly pictureAdvice?: string;
   /** For a program that we compiled: by what, and the source without anything that cannot change its meaning. */
   readonly compiled?: { readonly by: string; readonly tokens: string };
 }
@@ -123,10 +121,10 @@ export interface Report {
 
 export interface Crash {
   readonly kind: "crash";
-  /** A write is one to memory that `Debugger.protect` was given. */
-  readonly cause: "halt" | "reset" | "alert" | "exception" | "write" | "runaway";
+  /** A write is one to memory that `Debugger.protect` was given. DMA has been given an address that it cannot reach. */
+  readonly cause: "halt" | "reset" | "alert" | "exception" | "write" | "runaway" | "dma";
   readonly address: number;
-  /** An alert or exception as the machine's manuals name it. */
+  /** An alert, an exception or a DMA channel, as the machine's manuals name it. */
   readonly name?: string;
 }
 

@@ -54,6 +54,36 @@ describe("rule 1", () => {
     expect(outcomeOf(blitz("a=1"), `exits: 0, ${step}`, "lookahead: 0")).toBe("passed");
   });
 
+  describe("a Blitz program that is closing its window", () => {
+    const quits = inWindow('n.w=3 : Print "READY"', "Repeat : VWait : Until Joyb(1)", "End");
+    const afterEnd = "screen: READY, down: FIRE, wait: 3";
+
+    test.each(["always: { that: vars.n == 3, for: 5 }", "press: { key: A, hold: 2 }"])("fails %s", (step) => {
+      expect(outcomeOf(quits, `${afterEnd}, ${step}`)).toMatch(/had ended before this step.*\nRule 1/);
+    });
+
+    test("fails an `always` that is over before the window has closed", () => {
+      const steps = "screen: READY, down: FIRE, always: { that: vars.n == 3, for: 8 }";
+      expect(outcomeOf(quits, steps)).toContain("had ended within 8 of 8 frames");
+    });
+
+    test("can be read, and survives", () => {
+      expect(outcomeOf(quits, `${afterEnd}, expect: vars.n == 3, survives: 2, exits: 0`)).toBe("passed");
+    });
+
+    test("is a dead control, which only a `fails` that names the ending catches", () => {
+      const game = inWindow('n.w=0 : Print "READY"', "Repeat : VWait : Until Joyb(1)", "n=1", IDLE);
+      const caught = (check, fails) =>
+        outcomesOf(
+          game,
+          `${afterEnd}, { ${check}, id: one }`,
+          `lookahead: 0\ncontrols: { c: { edit: { from: n=1, to: End }, fails: ${fails} } }`,
+        )[1];
+      expect(caught("expect: vars.n == 1", "{ step: one }")).toBe("misplaced");
+      expect(caught("always: { that: vars.n == 1, for: 5 }", "{ exits: 0, step: one }")).toBe("caught");
+    });
+  });
+
   test("a control that is stuck is not caught by a later check, unless the unbroken program stops too", () => {
     const steps = "wait: 30, { expect: vars.n == 3, id: total }";
     const control = (to) => `controls: { c: { edit: { from: n.w=3, to: "${to}" }, fails: { step: total } } }`;
@@ -347,13 +377,68 @@ test("rule 3: an error or a crash soon after the last step fails the case, or ca
   expect(outcomesOf(game(5), "screen: READY", control)).toEqual(["passed", "caught"]);
 });
 
-test("rule 6 is named when the picture of a program with no section in chip RAM fails", () => {
-  const failure = (section) =>
-    outcomeOf(assembly(section, "l bra.s l"), "wait: 5, screenshot: { name: s, oracle: red }", "oracle: o.ts", {
-      "o.ts": "export const red = () => () => 0xff0000;",
-    });
-  expect(failure(" section a,code")).toMatch(/Rule 6.*`data_c`/);
-  expect(failure(" section a,code_c")).not.toContain("Rule 6");
+describe("rule 6", () => {
+  const blit = (bltcon0, bltcon1 = 0) => [
+    ` move.w #${bltcon0},$40(a5)`,
+    ` move.w #${bltcon1},$42(a5)`,
+    " move.l #block,$50(a5)",
+    " move.l #chip,$54(a5)",
+    " move.w #$41,$58(a5)",
+  ];
+  const sample = (words) => [" move.l #block,$b0(a5)", ` move.w #${words},$b4(a5)`, " move.w #64,$b8(a5)"];
+  const giving = (section, dmacon, lines) =>
+    assembly(
+      " lea $dff000,a5",
+      TAKE_OVER,
+      " move.w #$7fff,$96(a5)",
+      " move.l #chip,$80(a5)",
+      " move.w d0,$88(a5)",
+      ...lines,
+      ` move.w #$8200|${dmacon},$96(a5)`,
+      "l addq.w #1,chip+8",
+      " bra.s l",
+      " section a,data_c",
+      "chip dc.l -2,0,0",
+      ` section b,${section}`,
+      "block dc.l -2,0",
+    );
+
+  test.each([
+    ["the Copper", "$80", [" move.l #block,$80(a5)"]],
+    ["a bitplane", "$100", [" move.l #block,$e4(a5)"]],
+    ["a sprite", "$20", [" move.l #block,$13c(a5)"]],
+    ["the blitter", "$40", [...blit("$09f0"), " move.l #chip,$50(a5)"]],
+    ["audio channel 1", "2", sample(4)],
+  ])("%s fails with memory from a plain section", (user, dmacon, lines) => {
+    expect(outcomeOf(giving("data", dmacon, lines), "survives: 10")).toMatch(
+      new RegExp(`gave ${user} memory that is not chip RAM, at address \\$C.* \\(block, .*a.s:\\d+\\)\nRule 6.*data_c`),
+    );
+    expect(outcomeOf(giving("data_c", dmacon, lines), "survives: 10", "lookahead: 0")).toBe("passed");
+  });
+
+  test.each([
+    ["a channel that is off", "$80", [" move.l #block,$e0(a5)", ...sample(4)]],
+    ["a source that the blit does not use", "$40", blit("$0100")],
+    ["a line's error term", "$40", blit("$0800", 1)],
+    ["a quiet loop of one word", "2", sample(1)],
+  ])("such an address is no fault in %s", (_, dmacon, lines) => {
+    expect(outcomeOf(giving("data", dmacon, lines), "survives: 10", "lookahead: 0")).toBe("passed");
+  });
+
+  test("a pointer that the Copper sets is seen too, and on a disk", () => {
+    const list = " move.l #block,d0\n swap d0\n move.w #$e0,chip\n move.w d0,chip+2\n move.l #-2,chip+4";
+    const game = giving("bss", "$180", [list]);
+    game.content = game.content.replace("block dc.l -2,0", "block ds.l 2");
+    expect(outcomeOf(game, "survives: 10")).toContain("gave a bitplane");
+    expect(outcomeOf(onDisk(game), "survives: 2000")).toContain("gave a bitplane");
+  });
+
+  test("a control can expect it, and a machine with only chip RAM has no such fault", () => {
+    const game = (section) => giving(section, "$80", [" move.l #block,$80(a5)"]);
+    const control = "controls: { plain: { edit: { from: 'b,data_c', to: 'b,data' }, fails: { crash: true } } }";
+    expect(outcomesOf(game("data_c"), "survives: 10", `lookahead: 0\n${control}`)).toEqual(["passed", "caught"]);
+    expect(outcomeOf(game("data"), "survives: 10", "machine: { name: amiga-500, chip: 2M, slow: 0 }")).toBe("passed");
+  });
 });
 
 describe("rule 4", () => {

@@ -27,6 +27,9 @@ import type { ClipRequest, Recorder, Recording } from "./recording.ts";
 import { rule } from "./rules.ts";
 import type { View } from "./view.ts";
 
+/** Closing a window takes about 30. */
+const MOST_FRAMES_TO_LEAVE = 1000;
+
 export type TimedReport = TimedEvent & Report;
 
 export type ProgramState =
@@ -145,6 +148,7 @@ export interface StepListener {
   /** The frame in which a press that lasts until it is read was read. */
   read?(frame: number): void;
   stuck?(stuck: TimedStuck): void;
+  leaving?(end: ProgramEnd): void;
 }
 
 /** The machine before some input, the switches that show it, and the frames for which it is still arriving. */
@@ -267,9 +271,14 @@ export abstract class Driver {
     this.holdKeys(keys);
   }
 
-  /** How the program has ended or is stuck, unless a step has expected that. */
+  /** How the program has ended, is ending or is stuck, unless a step has expected that. */
   unexpectedEnd(): ProgramEnd | undefined {
     if (!this.appliesRules) return undefined;
+    const leaving = this.programState.kind === "running" ? this.findLeaving() : undefined;
+    if (leaving) {
+      this.listener.leaving?.(leaving);
+      return leaving;
+    }
     if (this.programState.kind === "running" || this.programState.kind === "stuck") {
       // A poke or a register can set a stuck program going again, so it is asked each time.
       const stuck = this.findStuck();
@@ -285,8 +294,15 @@ export abstract class Driver {
 
   /** Rule 1. `when` completes "the program had ended …". */
   requireAlive(when: string): void {
+    if (this.unexpectedEnd() && this.programState.kind === "running")
+      this.awaitEvent(this.frame + MOST_FRAMES_TO_LEAVE);
     this.requireNotEnded(when);
-    if (!this.unexpectedEnd() || this.programState.kind !== "stuck") return;
+    this.requireNotStuck(when);
+  }
+
+  /** Call after `unexpectedEnd`. */
+  requireNotStuck(when: string): void {
+    if (this.programState.kind !== "stuck") return;
     const advice = "If it is meant to stop there, read its final state with `wait` and `expect`.";
     throw new Failure("timeout", `the program was stuck ${when}: ${describeStuck(this, this.programState.stuck)}`, {
       details: [rule(1, advice)],
@@ -326,6 +342,8 @@ export abstract class Driver {
 
   protected abstract sectionAt(section: number): number | undefined;
   protected abstract findStuck(): TimedStuck | undefined;
+  /** How a program that has run its last statement will end, once it has tidied up. */
+  protected abstract findLeaving(): ProgramEnd | undefined;
   protected abstract setSwitches(keys: readonly string[]): void;
 
   abstract passTo(frame: number): void;

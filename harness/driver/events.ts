@@ -30,6 +30,7 @@ export function namedAddress({ model, codeMap }: Names, address: number): string
 export function describeCrash(names: Names, { cause, address, name }: Crash): string {
   const at = `at address ${namedAddress(names, address)}`;
   if (cause === "write") return `the program wrote to protected memory, ${at}`;
+  if (cause === "dma") return `the program gave ${name} memory that is not chip RAM, ${at}`;
   const named = name ? ` (${name})` : "";
   const causes = {
     halt: `it halted ${at}${named || " with interrupts disabled"}`,

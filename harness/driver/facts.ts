@@ -30,7 +30,7 @@ const event = z.discriminatedUnion("kind", [
   z.strictObject({
     frame: count,
     kind: z.literal("crash"),
-    cause: z.enum(["halt", "reset", "alert", "exception", "write", "runaway"]),
+    cause: z.enum(["halt", "reset", "alert", "exception", "write", "runaway", "dma"]),
     address: count,
     name: z.string().optional(),
   }),
@@ -131,6 +131,8 @@ export const step = z.strictObject({
   read: count.optional(),
   /** When the program was found to be stuck. */
   stuck: stuck.optional(),
+  /** When it was found to have run its last statement, and the code that it was to end with. */
+  leaving: z.strictObject({ frame: count, how: z.string() }).optional(),
   samples: z.array(sample).optional(),
   samplesKept: count.optional(),
   generated: generated.optional(),

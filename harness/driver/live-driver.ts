@@ -201,6 +201,11 @@ export class LiveDriver extends Driver {
     return stuck && !(this.sendsRows && stuck.cause === "loop") ? { frame: this.frame, ...stuck } : undefined;
   }
 
+  protected findLeaving(): ProgramEnd | undefined {
+    const how = this.machine.endingDue?.();
+    return how === undefined ? undefined : { frame: this.frame, how };
+  }
+
   pressUntilRead(keys: readonly string[], times: PressTimes): number | undefined {
     const read = this.input.press(keys, times);
     if (read !== undefined) this.noteRead(read);

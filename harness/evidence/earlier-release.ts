@@ -14,7 +14,7 @@ export function withoutLaterFacts({ lookahead: _, program, steps, ...record }: R
   return {
     ...record,
     program: earlierProgram,
-    steps: steps.map(({ action, read: _read, stuck: _stuck, ownText: _ownText, ...step }) => ({
+    steps: steps.map(({ action, read: _read, stuck: _stuck, leaving: _leaving, ownText: _ownText, ...step }) => ({
       ...step,
       action: earlierAction(action),
     })),

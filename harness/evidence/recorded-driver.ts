@@ -130,6 +130,11 @@ export class RecordedDriver extends Driver {
     return stuck?.frame === this.frame ? stuck : undefined;
   }
 
+  protected findLeaving(): ProgramEnd | undefined {
+    const { leaving } = this.step;
+    return leaving?.frame === this.frame ? leaving : undefined;
+  }
+
   private get strokes(): (Input & { keys: string[] })[] {
     return (this.step.inputs ?? []).filter((input) => "keys" in input);
   }

@@ -154,6 +154,9 @@ export class RunContext {
       stuck(stuck) {
         entry.stuck ??= stuck;
       },
+      leaving(end) {
+        entry.leaving ??= end;
+      },
       event: (event) => {
         entry.events ??= [];
         entry.events.push(event);

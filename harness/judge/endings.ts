@@ -5,7 +5,11 @@ import type { Driver, TimedReport } from "../driver/driver.ts";
 import { describeCrash, isFault } from "../driver/events.ts";
 import type { TimedEvent } from "../driver/facts.ts";
 import { Failure } from "../driver/failure.ts";
+import { rule } from "../driver/rules.ts";
 import type { ExpectedReport, Traits } from "./script.ts";
+
+const CHIP_RAM_ADVICE =
+  "Put it in `data_c`, `bss_c` or `code_c`, or allocate it with MEMF_CHIP. If the program is only for machines with no other RAM, use `machine: { name: amiga-500, chip: 2M, slow: 0 }`.";
 
 export function reportMatches(expected: ExpectedReport, { code, line, statement }: Report): boolean {
   return expected.code === code && (expected.line ?? line) === line && (expected.statement ?? statement) === statement;
@@ -36,7 +40,8 @@ export class ExpectedEndings {
   check(event: TimedEvent): void {
     if (event.kind === "crash") {
       const kind = event.cause === "write" ? "guard" : "crash";
-      throw new Failure(kind, describeCrash(this.driver, event), { event });
+      const details = event.cause === "dma" ? [rule(6, CHIP_RAM_ADVICE)] : [];
+      throw new Failure(kind, describeCrash(this.driver, event), { event, details });
     }
     if (this.unclaimed && this.isError(this.unclaimed)) throw this.stoppedWith(this.unclaimed);
     const expected = this.nextExpected();

@@ -38,7 +38,6 @@ function findingOf(
     ending && !event
       ? [`at frame ${ending.frame} the program had ended with ${describeEvent({ model: plan.model, program }, ending)}`]
       : [];
-  const advice = plan.kind !== "control" && failure.detail.pictures && program.pictureAdvice;
   const index = steps.length - 1;
   return {
     message: failure.message,
@@ -50,7 +49,7 @@ function findingOf(
     expected,
     observed,
     rows,
-    details: [...details, ...earlier, ...(advice ? [rule(6, advice)] : []), ...otherWayToFail(plan, failure, index)],
+    details: [...details, ...earlier, ...otherWayToFail(plan, failure, index)],
     source: event && (sourceOf(program, event) ?? compiledSourceOf(plan, event)),
   };
 }

@@ -3,6 +3,7 @@ import type { BitplaneDma } from "./agnus/bitplanes.ts";
 import type { Blitter } from "./agnus/blitter.ts";
 import type { Copper } from "./agnus/copper.ts";
 import type { DmaControl } from "./agnus/dma.ts";
+import type { DmaAddresses } from "./agnus/dma-addresses.ts";
 import type { SpriteDma } from "./agnus/sprites.ts";
 import type { Denise } from "./denise/denise.ts";
 import type { Audio } from "./paula/audio.ts";
@@ -15,6 +16,7 @@ import type { GamePorts } from "./ports.ts";
 export interface Chipset {
   readonly beam: Beam;
   readonly dma: DmaControl;
+  readonly dmaAddresses: DmaAddresses;
   readonly bitplanes: BitplaneDma;
   readonly sprites: SpriteDma;
   readonly copper: Copper;

@@ -45,6 +45,7 @@ function readUnreadable(chips: Chipset, register: number, lastWord: number): num
 }
 
 export function writeCustom(chips: Chipset, register: number, word: number): void {
+  if (register < Reg.COLOR00) chips.dmaAddresses.write(register, word);
   if (register >= Reg.COLOR00) {
     if (register < Reg.COLOR00 + 2 * Reg.COLOURS) chips.denise.write(register, word);
     else writeSingle(chips, register, word);

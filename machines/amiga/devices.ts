@@ -7,6 +7,7 @@ import { Blitter } from "./agnus/blitter.ts";
 import { type BlitterPath, BlitterRegisters } from "./agnus/blitter-registers.ts";
 import { Copper } from "./agnus/copper.ts";
 import { type ChipBus, DmaControl } from "./agnus/dma.ts";
+import { DmaAddresses } from "./agnus/dma-addresses.ts";
 import type { PlaneCopy } from "./agnus/plane-copy.ts";
 import { SpriteDma } from "./agnus/sprites.ts";
 import { MemoryBoard } from "./autoconfig.ts";
@@ -114,6 +115,7 @@ export function connectDevices(board: Motherboard): Devices {
     scheduler,
     beam,
     dma,
+    dmaAddresses: new DmaAddresses(),
     bitplanes,
     sprites: new SpriteDma({ bus, dma, beam, bitplanes, denise, scheduler }),
     copper,

@@ -19,6 +19,8 @@ export interface Language {
   bank(guest: Guest, number: number): number | undefined;
   /** The code that the program is going to return, once it has met an error. */
   failure(guest: Guest): number | undefined;
+  /** Whether it has run its last statement. */
+  isLeaving(guest: Guest): boolean;
   /** How the program ended. Ask as it returns, while its hunks are still loaded. */
   report(guest: Guest, returnCode: number): Report;
 }

@@ -118,6 +118,11 @@ export class Memory {
     return this.offsetOf(address) >= RAM;
   }
 
+  /** Slow RAM or fast. */
+  isOtherRam(address: number): boolean {
+    return address >= CHIP_WINDOW_BYTES && this.isRam(address);
+  }
+
   // What follows takes no time and has no effect on any device, whose registers read as zero.
 
   read(address: number, length: number): Uint8Array {

@@ -22,11 +22,6 @@ export const isExecutable = (content: Uint8Array): boolean => HUNK_HEADER.every(
 
 const isDisk = ({ name }: ProgramFile): boolean => DISK_EXTENSIONS.some((end) => name.toLowerCase().endsWith(end));
 
-const CHIP_RAM_ADVICE =
-  "No section of this program asks for chip RAM, so none gets it. Put Copper lists, bitplanes and sprites in `data_c`.";
-
-const asksForChipRam = ({ hunks }: Executable): boolean => hunks.some(({ memory }) => memory === "chip");
-
 function joined(parts: readonly Uint8Array[]): Uint8Array {
   const whole = new Uint8Array(parts.reduce((length, part) => length + part.length, 0));
   let at = 0;
@@ -60,7 +55,6 @@ export function buildProgram(files: readonly ProgramFile[], { cpu }: Fittings): 
     debugInfo: executable.debugInfo,
     compiled: executable.compiled,
     data: images,
-    pictureAdvice: executable.language || asksForChipRam(executable) ? undefined : CHIP_RAM_ADVICE,
     hidesVariables: !executable.language,
   };
 }

@@ -49,6 +49,7 @@ export function compileBlitz(files: readonly Listing[]): Compilation {
   if (code.length > MOST_INSTRUCTIONS) refuse("the program is too large: its code would not fit on a floppy disk");
   const assembled = link(code, checked.globalBytes);
   const statements = statementTable(checked.sites, assembled[0]!.symbols);
+  const space = assembled[1]!.symbols;
   const hunks = assembled.map((hunk) => ({
     ...hunk,
     symbols: new Map([...hunk.symbols].filter(([name]) => name === GLOBALS)),
@@ -56,7 +57,7 @@ export function compileBlitz(files: readonly Listing[]): Compilation {
   return {
     hunks,
     compiled: { by: "Peekproof Blitz", tokens: essence(tokens) },
-    language: languageOf(checked),
+    language: languageOf(checked, space.get("StackEnd")! - space.get(GLOBALS)!),
     statements,
   };
 }

@@ -123,7 +123,8 @@ export function runTimeErrorIn(guest: Pick<Guest, "read">, code: number, space: 
   return isOurs ? errorAt(guest, globals) : undefined;
 }
 
-export function languageOf({ globals, sites }: Checked): Language {
+/** `stackEnd` is from the globals. */
+export function languageOf({ globals, sites }: Checked, stackEnd: number): Language {
   return {
     names: [...globals.keys()],
 
@@ -149,6 +150,14 @@ export function languageOf({ globals, sites }: Checked): Language {
     failure(guest) {
       const base = guest.symbol(GLOBALS);
       return base !== undefined && signedAt(guest, base + ERROR, 2) ? FAILURE_CODE : undefined;
+    },
+
+    // The stack's first long is an empty tag, until the runtime's `Finish` starts the stack again.
+    isLeaving(guest) {
+      const base = guest.symbol(GLOBALS);
+      return (
+        base !== undefined && signedAt(guest, base + STARTED, 1) !== 0 && signedAt(guest, base + stackEnd - 4) !== 0
+      );
     },
 
     report(guest, returnCode): Report {

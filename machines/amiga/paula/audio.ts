@@ -7,7 +7,8 @@ import { Event, type Scheduler } from "../scheduler.ts";
 import { Interrupt, type Interrupts } from "./interrupts.ts";
 
 export const CHANNELS = 4;
-const AudioRegister = { len: 4, per: 6, vol: 8, dat: 10 } as const;
+export const CHANNEL_BYTES = 16;
+export const AudioRegister = { len: 4, per: 6, vol: 8, dat: 10 } as const;
 /** ADKCON's USE0V1 and USE0P1: channel 0's words are channel 1's volumes or periods. The other channels' bits follow. */
 const Modulates = { volume: 0x01, period: 0x10, both: 0x11 } as const;
 const FULL_VOLUME = 64;
@@ -96,9 +97,9 @@ export class Audio {
   }
 
   write(register: number, word: number): void {
-    const number = (register - AUD0LCH) >> 4;
+    const number = ((register - AUD0LCH) / CHANNEL_BYTES) | 0;
     const channel = this.channels[number]!;
-    const which = register & 15;
+    const which = register % CHANNEL_BYTES;
     const { hpos } = this.pins.beam;
     this.catchUp();
     if (which < AudioRegister.len) channel.location = withHalf(channel.location, register, word);

@@ -125,6 +125,11 @@ export class Command implements Guest {
     return mailbox !== undefined && framesFailing > 0 && framesFailing < MOST_FRAMES_TO_TIDY_UP;
   }
 
+  endingDue(): string | undefined {
+    const language = this.loaded?.mailbox ? this.executable?.language : undefined;
+    return language?.isLeaving(this) ? `${language.failure(this) ?? 0}` : undefined;
+  }
+
   /** `externalMotors` is whether each disk beyond DF0 is turning. */
   protected afterFrame(externalMotors: readonly boolean[]): Report | undefined {
     const ending = this.ending();

@@ -95,6 +95,8 @@ export class SystemWatch implements CrashWatch {
     if (cpu.cell("halted")) this.note("halt", cpu.get("pc"), "a double fault");
     else if (cpu.cell("stopped") && cpu.cell("mask") === 7) this.note("halt", cpu.get("pc") - 4);
     else if (!memory.isRam(cpu.get("pc")) && !memory.isRom(cpu.get("pc"))) this.note("runaway", cpu.get("pc"));
+    const stray = board.devices.dmaAddresses.find(board.devices.dma.enabled, (address) => memory.isOtherRam(address));
+    if (stray && state.boot.shell) this.note("dma", stray.address, stray.user);
     const { crash } = this;
     this.crash = undefined;
     return crash;
