@@ -420,6 +420,7 @@ describe("rule 6", () => {
     ["a channel that is off", "$80", [" move.l #block,$e0(a5)", ...sample(4)]],
     ["a source that the blit does not use", "$40", blit("$0100")],
     ["a line's error term", "$40", blit("$0800", 1)],
+    ["the low bits of a larger number", "$20", [" move.l #block+$1000000,$120(a5)"]],
     ["a quiet loop of one word", "2", sample(1)],
   ])("such an address is no fault in %s", (_, dmacon, lines) => {
     expect(outcomeOf(giving("data", dmacon, lines), "survives: 10", "lookahead: 0")).toBe("passed");

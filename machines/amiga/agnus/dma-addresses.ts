@@ -1,5 +1,6 @@
 /** The addresses that DMA has been given, whole. Agnus keeps only the bits that reach chip RAM, and so misses other RAM. */
 
+import { PAGE_BYTES, PAGES } from "../layout.ts";
 import { AudioRegister, CHANNEL_BYTES, CHANNELS } from "../paula/audio.ts";
 import * as Reg from "../registers.ts";
 import { Bltcon0, Bltcon1, Channel } from "./blitter-registers.ts";
@@ -65,7 +66,9 @@ export class DmaAddresses {
     return this.written[register >> 1]!;
   }
 
+  /** 0 for a number that no memory has as its address. */
   private addressIn(high: number): number {
-    return ((this.wordIn(high) & 0xff) << 16) | this.wordIn(high + 2);
+    const page = this.wordIn(high);
+    return page < PAGES ? page * PAGE_BYTES + this.wordIn(high + 2) : 0;
   }
 }
