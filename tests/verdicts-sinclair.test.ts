@@ -452,6 +452,13 @@ describe.each(RUNS_SLOW_TESTS ? [...SPECTRUMS, ZX81] : [SPECTRUM])("BASIC on %j"
       expect(outcomeOf(game, "down: ENTER, screen: { shows: WIN, within: 300 }")).toContain('did not show "WIN"');
     });
 
+    test("words of which a sprite has rubbed out a letter are not absent", () => {
+      const rubs = (blanks) => basic('PRINT AT 9,0;"GAME OVER"', ...busy, `PRINT AT 9,${blanks}`, "GOTO 50");
+      const steps = "screen: GAME OVER, screen: { hides: GAME OVER, within: 200 }";
+      expect(outcomeOf(rubs('5;" "'), steps)).toMatch(/drawn over.*\nRule 4/);
+      expect(outcomeOf(rubs('5;"    "'), steps)).toBe("passed");
+    });
+
     test("words with something drawn over them are not absent", () => {
       const game = basic('PRINT AT 21,0;"PAUSED"', ...busy, "PLOT 3,0", "GOTO 50");
       expect(outcomeOf(game, "screen: PAUSED, screen: { hides: PAUSED, within: 99 }")).toMatch(/drawn over.*\nRule 4/);
@@ -686,6 +693,22 @@ describe("machine code on the Spectrum", () => {
     expect(outcomeOf(code([...beep, 0xcd, 0xb5, 0x03, 0x18, 0xf5]), ALWAYS)).toBe("passed");
     expect(outcomeOf(code([0x01, 0x00, 0x10, 0xc5, 0xc9]), ALWAYS)).toMatch(/Rule 1|crashed|stopped/);
     expect(outcomeOf(code([0x01, 0x56, 0x05, 0xc5, 0xc9]), ALWAYS)).toContain("control has left it for the ROM");
+  });
+
+  test("a note of minutes is alive if the program asked for it, and lost if the ROM did", () => {
+    const note = [0x21, 0x6a, 0x06, 0x11, 0xff, 0xff];
+    expect(outcomeOf(code([...note, 0xcd, 0xb5, 0x03, 0x18, 0xf5]), ALWAYS)).toBe("passed");
+    // The editor's own call of BEEPER, under a call of the ROM that the program has left on the stack.
+    const stray = [0x01, 0x13, 0x80, 0xc5, ...note, 0xc3, 0x91, 0x10, 0, 0, 0, 0xcd, 0xaf, 0x0d];
+    expect(outcomeOf(code(stray), ALWAYS)).toContain("control has left it for the ROM");
+  });
+
+  test("a key that cuts a loop's PAUSE short is still read by one pass", () => {
+    const work = Array.from({ length: 4 }, (_, n) => `LET y=x*2+${n}`);
+    const loop = ['IF INKEY$="o" THEN LET x=x-1', 'PAUSE 6: PRINT AT 20,x;" = "', ...work, "GO TO 20"];
+    const game = basicFor(SPECTRUM, ["LET x=25", ...loop]);
+    const presses = Array.from({ length: 10 }, (_, n) => `wait: ${n + 1}, press: O, expect: vars.x == ${24 - n}`);
+    expect(outcomeOf(game, presses.join(", "))).toBe("passed");
   });
 
   test("a routine still finds its data through IX", () => {

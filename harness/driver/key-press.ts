@@ -5,7 +5,14 @@
  */
 
 import { isSystemsAlone } from "./key-queue.ts";
-import { nextPass, type ReadWatcher, sitesOnTheWayRound, sitesThatWait, staysAt } from "./read-pass.ts";
+import {
+  MOST_DELAY_FRAMES,
+  nextPass,
+  type ReadWatcher,
+  sitesOnTheWayRound,
+  sitesThatWait,
+  staysAt,
+} from "./read-pass.ts";
 
 /** The firmware repeats a key that is held for longer, so a press whose read is farther off waits to go down. */
 const DEFAULT_LEAD_FRAMES = 25;
@@ -30,6 +37,8 @@ export interface Keys extends ReadWatcher {
   /** Whether the system will keep the keys for the program, so that a read that is far off need not be sought. */
   readonly areQueued?: boolean;
   readonly isChord: boolean;
+  /** Whether the machine's language has a PAUSE. */
+  readonly hasPause: boolean;
   /** Call from a listener. Whether the read is that of a PAUSE which would end by itself. */
   isTimedPause(site: string): boolean;
 }
@@ -99,6 +108,32 @@ function wouldBeReadInPart(keys: Keys): boolean {
   return isPart;
 }
 
+/** Whether a key that went down after `delay` would be read, cut a PAUSE short, and be read again at the same place. */
+function isReadAroundPause(keys: Keys, delay: number, hold: number): boolean {
+  const [sites, beforePause] = [new Set<string>(), new Set<string>()];
+  let isTwice = false;
+  const note = (site: string): void => {
+    if (keys.isTimedPause(site)) for (const each of sites) beforePause.add(each);
+    else sites.add(site);
+    isTwice ||= beforePause.has(site);
+  };
+  keys.lookAhead((runFrame) => {
+    const run = (frames: number): void => {
+      for (let frame = 0; frame < frames && runFrame(); frame++);
+    };
+    run(delay);
+    keys.close();
+    keys.watching(note, () => run(hold));
+  });
+  return isTwice;
+}
+
+/** A key shortens a loop that has a PAUSE. This gives the frames to wait, so that only one pass of that reads it. */
+function delayForPause(keys: Keys, hold: number): number {
+  for (let delay = 0; delay < MOST_DELAY_FRAMES; delay++) if (!isReadAroundPause(keys, delay, hold)) return delay;
+  return 0;
+}
+
 export interface Pressed {
   /** The frame in which the program first read the key. */
   readonly read?: number;
@@ -131,6 +166,7 @@ export function pressUntilRead(keys: Keys, times: PressTimes, lastReleaseUnseen:
   if (awaitsLast) wait(pass.firstRead! + 1);
   else if (pass.delay !== undefined) wait(pass.delay);
   else if (lead > (keys.leadFrames ?? DEFAULT_LEAD_FRAMES)) wait(lead);
+  if (keys.hasPause && pass.sites.size > 1) wait(delayForPause(keys, hold));
   for (let waited = 0; waited < hold && wouldBeReadInPart(keys); waited++) wait(1);
 
   const isTooLate = keys.frame() > started && keys.isStuck();

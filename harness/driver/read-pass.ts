@@ -7,7 +7,7 @@ const SHORT_WAIT_FRAMES = 75;
 /** Five seconds, for which a message may be left to be read. */
 const LONGEST_PAUSE_FRAMES = 250;
 /** A loop of just over two frames takes this long to come to each point of a frame. */
-const MOST_DELAY_FRAMES = 25;
+export const MOST_DELAY_FRAMES = 25;
 /** A display that changes twice in this time is being drawn on. FLASH changes it more seldom. */
 const DRAWING_FRAMES = 8;
 

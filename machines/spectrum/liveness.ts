@@ -12,6 +12,8 @@ import { awaitsKey, INPUT_MODE, SystemVariable } from "./system.ts";
 const ED_ERROR = 0x107f;
 /** The loops in which NEW clears the RAM. */
 const RAM_CHECK = { first: 0x11dc, last: 0x11ee };
+/** The loop in which BEEPER plays a note. The ROM asks for ten seconds at most, unless it runs with junk in its registers. */
+const BEEPER = { first: 0x03d1, last: 0x03f5, mostSeconds: 20 };
 /** Where USR has its routine return to. */
 const STACK_BC = 0x2d2b;
 /** No statement of BASIC, and no routine of the ROM's, has more than this on the stack. */
@@ -31,6 +33,14 @@ export function isAtEditor(board: Board): boolean {
 
 const hasStackInRom = ({ interrupted, z80 }: Board): boolean =>
   interrupted && z80.get("sp") > 0 && z80.get("sp") < ROM_BYTES;
+
+/** DE counts the cycles. Each half of one takes 1,024 T-states for each of H, and 16 for each of L. */
+function playsJunkNote(board: Board): boolean {
+  const { z80, timing } = board;
+  const [pc, hl] = [z80.get("pc"), z80.get("hl")];
+  if (pc < BEEPER.first || pc > BEEPER.last || board.word(z80.get("sp")) >= ROM_BYTES) return false;
+  return 2 * z80.get("de") * (1024 * (hl >> 8) + 16 * (hl & 0xff)) > BEEPER.mostSeconds * timing.clockHz;
+}
 
 /** Whether the ROM runs for a statement of BASIC, or because the program has called it. */
 function isRomAtWork(board: Board): boolean {
@@ -79,6 +89,7 @@ export function stuck(board: Board, startedAtEditor: boolean): Stuck | undefined
   const { z80, memory } = board;
   const pc = z80.get("pc");
   const isLost = (): boolean =>
+    playsJunkNote(board) ||
     (pc < ROM_BYTES && !isRomAtWork(board) && board.lookAhead(() => isLostInRom(board))) ||
     (hasStackInRom(board) && board.lookAhead(() => hasLostItsStack(board)));
   const isClearingRam = pc >= RAM_CHECK.first && pc <= RAM_CHECK.last && !z80.get("iff1");

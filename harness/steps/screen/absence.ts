@@ -48,13 +48,10 @@ function isStruckThrough({ model, learnt }: RunContext, { view, rows }: Reading,
 export function mayBeOverdrawn(context: RunContext, reading: Reading, words: string, row?: number): boolean {
   const { rows } = reading;
   const { drawingMark } = context.model.screen;
-  if (drawingMark)
-    return (
-      isOverdrawn(rows, words, row, (character) => drawingMark.test(character)) ||
-      isStruckThrough(context, reading, words, row)
-    );
-  // Where a drawing is read as blank, it shows as a gap in a word, at a place where an earlier step read that word.
+  if (isStruckThrough(context, reading, words, row)) return true;
   return isOverdrawn(rows, words, row, (character, { line, start, index }) => {
+    if (drawingMark?.test(character)) return true;
+    // A letter that a sprite has rubbed out, or a drawing that is read as blank, is a gap in a word that an earlier step read.
     const keepsALetter = (step: number): boolean => {
       for (let at = index + step; isLetter(words[at]); at += step)
         if (rows[line]![start + at] === words[at]) return true;
