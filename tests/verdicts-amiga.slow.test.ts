@@ -67,6 +67,11 @@ describe("rule 1", () => {
       expect(outcomeOf(quits, steps)).toContain("had ended within 8 of 8 frames");
     });
 
+    test("is a dead control from its `End`, though the window closes late in the step", () => {
+      const control = "controls: { c: { edit: { from: n.w=3, to: End }, fails: { step: shown } } }";
+      expect(outcomesOf(quits, "{ screen: READY, id: shown }", control)).toEqual(["passed", "misplaced"]);
+    });
+
     test("can be read, and survives", () => {
       expect(outcomeOf(quits, `${afterEnd}, expect: vars.n == 3, survives: 2, exits: 0`)).toBe("passed");
     });
@@ -452,6 +457,14 @@ describe("rule 4", () => {
     const steps = `screen: LEVEL 1, press: ${key}, screen: LEVEL 2, press: ${key}, screen: { shows: LEVEL 2, within: 99 }`;
     expect(outcomeOf(capped(2), steps, "lookahead: 0")).toBe("passed");
     expect(outcomeOf(capped(3), steps, "lookahead: 0")).toContain("left from before the last key");
+  });
+
+  test("a console that is full of the same turn still has a new answer, unless none comes", () => {
+    const answers = (most) =>
+      blitz("Repeat", 'Print "Number: " : a.w=Edit(5) : n.w=n+1', `If n<=${most} Then NPrint "Even"`, "Forever");
+    const steps = 'repeat: { times: 18, steps: [type: "2\\n", screen: { shows: Even, within: 200 }] }';
+    expect(outcomeOf(answers(18), steps, "lookahead: 0")).toBe("passed");
+    expect(outcomeOf(answers(17), steps, "lookahead: 0")).toContain("in an old line");
   });
 
   test("the system's words satisfy no step, but the same words of the program's do", () => {

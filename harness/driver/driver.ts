@@ -163,6 +163,8 @@ export interface Unanswered {
 /** What a driver knows that its machine does not. It is plain data, and never changed in place. */
 export interface DriverState {
   readonly program: ProgramState;
+  /** While a program that has run its last statement tidies up: since when, and how it will end. */
+  readonly leaving?: ProgramEnd;
   readonly keysDown: readonly string[];
   /** The screen as the program left it, until a key or a routine gives the system something else to show. */
   readonly lastScreen?: View;
@@ -274,11 +276,7 @@ export abstract class Driver {
   /** How the program has ended, is ending or is stuck, unless a step has expected that. */
   unexpectedEnd(): ProgramEnd | undefined {
     if (!this.appliesRules) return undefined;
-    const leaving = this.programState.kind === "running" ? this.findLeaving() : undefined;
-    if (leaving) {
-      this.listener.leaving?.(leaving);
-      return leaving;
-    }
+    if (this.state.leaving) return this.state.leaving;
     if (this.programState.kind === "running" || this.programState.kind === "stuck") {
       // A poke or a register can set a stuck program going again, so it is asked each time.
       const stuck = this.findStuck();
@@ -294,15 +292,13 @@ export abstract class Driver {
 
   /** Rule 1. `when` completes "the program had ended …". */
   requireAlive(when: string): void {
-    if (this.unexpectedEnd() && this.programState.kind === "running")
-      this.awaitEvent(this.frame + MOST_FRAMES_TO_LEAVE);
+    if (this.state.leaving) this.awaitEvent(this.frame + MOST_FRAMES_TO_LEAVE);
     this.requireNotEnded(when);
     this.requireNotStuck(when);
   }
 
-  /** Call after `unexpectedEnd`. */
   requireNotStuck(when: string): void {
-    if (this.programState.kind !== "stuck") return;
+    if (!this.unexpectedEnd() || this.programState.kind !== "stuck") return;
     const advice = "If it is meant to stop there, read its final state with `wait` and `expect`.";
     throw new Failure("timeout", `the program was stuck ${when}: ${describeStuck(this, this.programState.stuck)}`, {
       details: [rule(1, advice)],
@@ -330,20 +326,23 @@ export abstract class Driver {
     this.listener.read?.(frame);
   }
 
+  protected noteLeaving(leaving: ProgramEnd): void {
+    this.state = { ...this.state, leaving };
+    this.listener.leaving?.(leaving);
+  }
+
   protected noteEvent(event: TimedEvent): void {
     // A command that is typed after an expected ending has a report of its own, which is not a program's.
     const before = this.programState;
     const expected = before.kind === "ended" && before.expected && event.kind === "report" && event.line === 0;
     const program: ProgramState =
       event.kind === "crash" ? { kind: "crashed", crash: event } : { kind: "ended", report: event, expected };
-    this.state = { ...this.state, program };
+    this.state = { ...this.state, program, leaving: undefined };
     this.listener.event?.(event);
   }
 
   protected abstract sectionAt(section: number): number | undefined;
   protected abstract findStuck(): TimedStuck | undefined;
-  /** How a program that has run its last statement will end, once it has tidied up. */
-  protected abstract findLeaving(): ProgramEnd | undefined;
   protected abstract setSwitches(keys: readonly string[]): void;
 
   abstract passTo(frame: number): void;

@@ -131,7 +131,7 @@ export const step = z.strictObject({
   read: count.optional(),
   /** When the program was found to be stuck. */
   stuck: stuck.optional(),
-  /** When it was found to have run its last statement, and the code that it was to end with. */
+  /** When it ran its last statement, and the code that it was to end with once it had tidied up. */
   leaving: z.strictObject({ frame: count, how: z.string() }).optional(),
   samples: z.array(sample).optional(),
   samplesKept: count.optional(),

@@ -201,11 +201,6 @@ export class LiveDriver extends Driver {
     return stuck && !(this.sendsRows && stuck.cause === "loop") ? { frame: this.frame, ...stuck } : undefined;
   }
 
-  protected findLeaving(): ProgramEnd | undefined {
-    const how = this.machine.endingDue?.();
-    return how === undefined ? undefined : { frame: this.frame, how };
-  }
-
   pressUntilRead(keys: readonly string[], times: PressTimes): number | undefined {
     const read = this.input.press(keys, times);
     if (read !== undefined) this.noteRead(read);
@@ -562,6 +557,8 @@ export class LiveDriver extends Driver {
     this.frame++;
     this.options.onFrame?.(this.frame);
     for (const listener of this.frameListeners) listener();
+    const how = event || this.state.leaving || this.ending ? undefined : this.machine.endingDue?.();
+    if (how !== undefined) this.noteLeaving({ frame: this.frame, how });
     if (!event) return;
     this.looksPastEnding = true;
     this.state = { ...this.state, lastScreen: event.kind === "report" ? this.future?.screenAfterEnding() : undefined };

@@ -2,7 +2,7 @@
 
 import type { Driver, DriverState, Reading, ScreenOutcome, ScreenWait } from "./driver.ts";
 import type { Future } from "./future.ts";
-import { addedRows, answersIn, endsLine, isTranscript, isUnchanged } from "./transcript.ts";
+import { addedRows, answersIn, endsLine, hasScrolledByTurn, isTranscript, isUnchanged } from "./transcript.ts";
 import { type DisplayView, forNewDisplays, type View } from "./view.ts";
 
 export interface ScreenHost {
@@ -51,6 +51,7 @@ function needsNewLines(host: ScreenHost, wait: ScreenWait, answer: View): boolea
   const { driver, lastKey, entered = [], isAtConsole } = host;
   if (!wait.newLinesIf || entered[0] !== lastKey!.view) return false;
   const screens = [answer, ...entered].map((view) => driver.reading(view).rows);
+  if (isAtConsole && hasScrolledByTurn(screens, lastKey!.view.rows(), answer.rows())) return false;
   const [, earlier] = answersIn(screens.slice(1), isAtConsole);
   if (!earlier) return false;
   const isOld = wait.accepts({ view: answer, rows: earlier });

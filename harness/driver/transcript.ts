@@ -38,6 +38,13 @@ export const isUnchanged = (earlier: Rows, rows: Rows): boolean =>
   earlier.slice(0, -INPUT_ROWS).every((text, row) => text === rows[row]);
 
 /**
+ * A console that is full of the same turn has the same words of the program's after one more. Only the echo of the last
+ * line has gone from its row. `own` has the latest screen first, and the other two have the echo.
+ */
+export const hasScrolledByTurn = ([own, ownBefore]: readonly Rows[], before: Rows, after: Rows): boolean =>
+  own!.join() === ownBefore!.join() && before.some((text, row) => !after[row]!.startsWith(text.trimEnd()));
+
+/**
  * Leaves out each screen that is the same as the one before it in time. `screens` has the latest first. At a console each
  * input is itself a line, though its echo is left out and the next prompt may be a sign that cannot be read.
  */

@@ -103,6 +103,8 @@ export class RecordedDriver extends Driver {
       this.known.clear();
       this.memory.clear();
     }
+    const leaving = this.stored.steps[this.index]?.leaving;
+    if (leaving && leaving.frame > this.frame && leaving.frame <= frame) this.noteLeaving(leaving);
     while (this.events[0] && this.events[0].frame <= frame) {
       const event = this.events.shift()!;
       if (event.frame <= this.frame) this.reject(`has an event at frame ${event.frame}, which had passed`);
@@ -128,11 +130,6 @@ export class RecordedDriver extends Driver {
   protected findStuck(): TimedStuck | undefined {
     const { stuck } = this.step;
     return stuck?.frame === this.frame ? stuck : undefined;
-  }
-
-  protected findLeaving(): ProgramEnd | undefined {
-    const { leaving } = this.step;
-    return leaving?.frame === this.frame ? leaving : undefined;
   }
 
   private get strokes(): (Input & { keys: string[] })[] {

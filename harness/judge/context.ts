@@ -155,7 +155,7 @@ export class RunContext {
         entry.stuck ??= stuck;
       },
       leaving(end) {
-        entry.leaving ??= end;
+        entry.leaving = end;
       },
       event: (event) => {
         entry.events ??= [];

@@ -15,7 +15,7 @@ import type { Setting, Traits } from "./script.ts";
 
 /** How many of the latest screens later steps can ask about. */
 const VIEWS_KEPT = 200;
-/** Long enough to run off the last lines of a listing, or to close a window. */
+/** Long enough to run off the last lines of a listing, or to open or close a window. */
 const FRAMES_TO_LEAVE = 50;
 
 export interface Judgement {
@@ -145,10 +145,10 @@ export const judge = (
 ): Judgement => judgeRest(script, new RunContext(script, driver, oracles, expectedPicture, listener), []);
 
 /** A program that ends so soon after a step began, and with no input, was already on its way out. */
-function endAsStepBegan({ programState: state }: Driver, { from, inputs }: StepEntry): ProgramEnd | undefined {
-  if (state.kind !== "ended" || state.expected || inputs?.length) return undefined;
-  const { frame, code } = state.report;
-  return frame <= from + FRAMES_TO_LEAVE ? { frame, how: code } : undefined;
+function endAsStepBegan({ programState: state }: Driver, { from, inputs, leaving }: StepEntry): ProgramEnd | undefined {
+  const ending = state.kind === "ended" && !state.expected ? state.report : undefined;
+  const end = leaving ?? (ending && { frame: ending.frame, how: ending.code });
+  return end && !inputs?.length && end.frame <= from + FRAMES_TO_LEAVE ? end : undefined;
 }
 
 /** The rest of a run, whose context stands as the steps that are `done` left it. */

@@ -9,6 +9,6 @@ export const survives = defineStep({
   traits: ({ frames }) => ({ checks: true, awaitsProgram: true, leastFrames: frames, remote: ["report"] }),
   run({ driver }, { frames }) {
     driver.wait(frames);
-    if (driver.unexpectedEnd()) driver.requireNotStuck(`within ${frames} frames`);
+    driver.requireNotStuck(`within ${frames} frames`);
   },
 });
