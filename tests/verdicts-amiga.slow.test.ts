@@ -54,6 +54,11 @@ describe("rule 1", () => {
     expect(outcomeOf(blitz("a=1"), `exits: 0, ${step}`, "lookahead: 0")).toBe("passed");
   });
 
+  test("a program that runs on through cleared memory has crashed", () => {
+    const strays = assembly(" jmp empty", " section a,bss", "empty ds.b 200000");
+    expect(outcomeOf(strays, "survives: 2", "lookahead: 0")).toMatch(/no code, only zeros, at address .*empty\+/);
+  });
+
   describe("a Blitz program that is closing its window", () => {
     const quits = inWindow('n.w=3 : Print "READY"', "Repeat : VWait : Until Joyb(1)", "End");
     const afterEnd = "screen: READY, down: FIRE, wait: 3";

@@ -365,7 +365,8 @@ describe.each(RUNS_SLOW_TESTS ? [...SPECTRUMS, ZX81] : [SPECTRUM])("BASIC on %j"
         "NEXT i",
       );
       const second = (answer, check) => outcomeOf(quiz, `type: "1\\n", screen: RIGHT, type: "${answer}\\n", ${check}`);
-      expect(second(2, "screen: RIGHT, screen: QUIZ, screen: NEXT 1")).toBe("passed");
+      expect(second(2, "screen: RIGHT, screen: NEXT 1, wait: 1, screen: QUIZ")).toBe("passed");
+      expect(second(2, "screen: RIGHT, screen: QUIZ")).toMatch(/Rule 4.*in an old line/);
       expect(second(7, "screen: RIGHT")).toMatch(/Rule 4.*in an old line/);
       expect(second(7, "screen: NEXT 2, screen: RIGHT")).toMatch(/Rule 4.*in an old line/);
       expect(second(7, "wait: 30, screen: RIGHT")).toBe("passed");
@@ -889,18 +890,21 @@ test("a line that came wrongly with one answer does not stand for the next, whic
   const steps = 'type: "10\\n", screen: LOW, type: "50\\n", screen: { shows: HIGH, within: 99 }';
   expect(outcomeOf(guess(">"), steps)).toBe("passed");
   expect(outcomeOf(guess("<"), steps)).toContain("in an old line");
-  expect(outcomeOf(guess(">"), 'type: "10\\n", screen: LOW, type: "42\\n", screen: LOW')).toBe("passed");
+  expect(outcomeOf(guess(">"), 'type: "10\\n", screen: LOW, type: "42\\n", screen: LOW')).toContain("in an old line");
   expect(outcomeOf(guess(">"), 'type: "10\\n", type: "42\\n", screen: LOW')).toBe("passed");
 });
 
-test("a typed line that gets no answer leaves the last question standing, but not an older line", () => {
+test("a typed line that gets no answer leaves no line that was seen standing, unless the case waits", () => {
   const rooms = basicFor(SPECTRUM, ['PRINT "HALL"', "INPUT a", 'IF a=1 THEN PRINT "WHICH DOOR"', "GO TO 20"]);
-  const then = (words) =>
+  const then = (words, wait = "") =>
     outcomeOf(
       rooms,
-      `screen: HALL, type: "1\\n", screen: WHICH DOOR, type: "2\\n", screen: { shows: ${words}, within: 99 }`,
+      `screen: HALL, type: "1\\n", screen: WHICH DOOR, type: "2\\n", ${wait}screen: { shows: ${words}, within: 99 }`,
     );
-  expect([then("WHICH DOOR"), then("HALL")]).toEqual(["passed", expect.stringContaining("in an old line")]);
+  for (const words of ["WHICH DOOR", "HALL"]) {
+    expect(then(words)).toContain("in an old line");
+    expect(then(words, "wait: 9, ")).toBe("passed");
+  }
 });
 
 test.each([SPECTRUM, ZX81])(

@@ -88,11 +88,10 @@ export interface ScreenWait {
   /** Set if what is accepted may be left from before the last key, and must then outlast the program's answer to that. */
   readonly outlastsKey?: boolean;
   /**
-   * Where the program only adds lines, the words must be in the new ones if an earlier step `saw` them, or if this is the
-   * `first` look since the last key and they are older than the answer before that. Where typed lines are checked
-   * `inTurn`, they must be whatever their age.
+   * Where the program only adds lines, the words must be in the new ones if an earlier step `saw` them, or if they are as
+   * `old` as the answer before the last. Where typed lines are checked `inTurn`, they must be whatever their age.
    */
-  readonly newLinesIf?: "saw" | "first" | "inTurn";
+  readonly newLinesIf?: "saw" | "old" | "inTurn";
   /** Set if `reappearance` is not to be waited out, unless it was on the screen before the last key. */
   readonly refusesNew?: boolean;
 }

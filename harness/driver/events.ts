@@ -34,7 +34,7 @@ export function describeCrash(names: Names, { cause, address, name }: Crash): st
   const named = name ? ` (${name})` : "";
   const causes = {
     halt: `it halted ${at}${named || " with interrupts disabled"}`,
-    runaway: `it ran where there is no memory, ${at}`,
+    runaway: `it ran where there is ${name ? `no code, ${name}` : "no memory"}, ${at}`,
     reset: "the machine reset",
     alert: `the system raised an alert${named} ${at}`,
     exception: `it took an exception${named} ${at}`,

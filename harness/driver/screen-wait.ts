@@ -56,7 +56,7 @@ function needsNewLines(host: ScreenHost, wait: ScreenWait, answer: View): boolea
   if (!earlier) return false;
   const isOld = wait.accepts({ view: answer, rows: earlier });
   // A line that is refused without a word leaves the question standing, but nothing older.
-  const needsAnswer = endsLine(driver.model, lastKey!.keys) && (isOld || wait.newLinesIf === "inTurn");
+  const needsAnswer = endsLine(driver.model, lastKey!.keys) && (isOld || wait.newLinesIf !== "old");
   if (needsAnswer && isTranscript(screens)) return true;
   return (needsAnswer || isOld || wait.newLinesIf === "saw") && isTranscript(answersIn(screens, isAtConsole));
 }

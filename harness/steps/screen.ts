@@ -75,8 +75,8 @@ export const screen = defineStep({
     /** A character that the beam has caught while it is printed would be taken for unreadable lettering. */
     const isHalfDrawn = (now: Reading["rows"], next = now): boolean =>
       driver.frame < limit && !isAllText(driver.model, now, row) && isAllText(driver.model, next, row);
-    const first = learnt.sawLastAnswer ? "inTurn" : "first";
-    const newLinesIf = earlierWords.includes(shows!) ? "saw" : shownWords.length === 0 ? first : undefined;
+    const isInTurn = learnt.sawLastAnswer && shownWords.length === 0;
+    const newLinesIf = earlierWords.includes(shows!) ? "saw" : isInTurn ? "inTurn" : "old";
     const reading = driver.awaitScreen(
       {
         accepts: (each) => !complaint(each),

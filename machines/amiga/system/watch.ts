@@ -23,6 +23,11 @@ const NEVER_MEANT: readonly number[] = [Vector.addressError, Vector.zeroDivide];
 /** To a 68000 a long branch is a short one to an odd address. */
 const OF_LATER_CODE: readonly number[] = [Vector.illegal, Vector.addressError];
 
+/** A long of 0 is `ori.b #0,d0`, so the CPU runs on through cleared memory. No program has so many in a row. */
+const EMPTY_LONGS = [-8, -4, 0, 4];
+const isEmpty = (memory: Board["memory"], address: number): boolean =>
+  EMPTY_LONGS.every((offset) => memory.long(address + offset) === 0);
+
 const Dos = { loadSegVector: -150, unLoadSegVector: -156 } as const;
 
 /** What is known of the system since the last reset. It is never changed in place. */
@@ -92,9 +97,11 @@ export class SystemWatch implements CrashWatch {
     // Until a disk first turns, whatever the serial port sends is the firmware's own log.
     state.diskTurned ||= board.devices.drives.turning;
     if (!state.diskTurned) board.devices.serial.forgetSent();
-    if (cpu.cell("halted")) this.note("halt", cpu.get("pc"), "a double fault");
-    else if (cpu.cell("stopped") && cpu.cell("mask") === 7) this.note("halt", cpu.get("pc") - 4);
-    else if (!memory.isRam(cpu.get("pc")) && !memory.isRom(cpu.get("pc"))) this.note("runaway", cpu.get("pc"));
+    const pc = cpu.get("pc");
+    if (cpu.cell("halted")) this.note("halt", pc, "a double fault");
+    else if (cpu.cell("stopped") && cpu.cell("mask") === 7) this.note("halt", pc - 4);
+    else if (!memory.isRam(pc) && !memory.isRom(pc)) this.note("runaway", pc);
+    else if (!cpu.cell("stopped") && isEmpty(memory, pc)) this.note("runaway", pc, "only zeros");
     const stray = board.devices.dmaAddresses.find(board.devices.dma.enabled, (address) => memory.isOtherRam(address));
     if (stray && state.boot.shell) this.note("dma", stray.address, stray.user);
     const { crash } = this;
