@@ -3,7 +3,7 @@ import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
 import { readPng } from "../harness/base/png.ts";
 import { COUNTER, OBSERVER, Project, projectWith } from "./support/project.ts";
-import { RUNS_SLOW_TESTS } from "./support/slow.ts";
+import { RUNS_SLOW_TESTS, slowTest } from "./support/slow.ts";
 import { rom } from "./support/spectrum.ts";
 
 const HELLO = '10 PRINT "HELLO"';
@@ -111,7 +111,7 @@ describe("test", () => {
   });
 });
 
-test("verify needs no firmware, and rejects evidence whose case has gone", async () => {
+slowTest("verify needs no firmware, and rejects evidence whose case has gone", async () => {
   const project = withCases({ "cases/a": showing("HELLO"), "cases/more/b": showing("HELLO") });
   await project.command(["test", "--update", "--evidence", "kept"]);
   const verify = (...paths) =>
@@ -125,15 +125,18 @@ test("verify needs no firmware, and rejects evidence whose case has gone", async
   expect((await verify("cases/a.case.yaml")).exitCode).toBe(0);
 });
 
-test("evidence is not taken for another case's, or for nobody's, by a command that sees only some cases", async () => {
-  const project = withCases({ top: showing("HELLO"), "cases/a": showing("HELLO"), "cases/more/a": showing("HELLO") });
-  await project.command(["test", "--update"]);
-  project.write("evidence/top.case/base/Thumbs.db", "");
-  expect((await project.command(["verify", "cases"])).exitCode).toBe(0);
-  expect((await project.command(["verify", "top.case.yaml"])).exitCode).toBe(0);
-  const fromBelow = await project.command(["test", "--update", "--evidence", "../../evidence"], {}, "cases/more");
-  expect(fromBelow).toMatchObject({ exitCode: 0, stdout: expect.not.stringContaining("updated") });
-});
+slowTest(
+  "evidence is not taken for another case's, or for nobody's, by a command that sees only some cases",
+  async () => {
+    const project = withCases({ top: showing("HELLO"), "cases/a": showing("HELLO"), "cases/more/a": showing("HELLO") });
+    await project.command(["test", "--update"]);
+    project.write("evidence/top.case/base/Thumbs.db", "");
+    expect((await project.command(["verify", "cases"])).exitCode).toBe(0);
+    expect((await project.command(["verify", "top.case.yaml"])).exitCode).toBe(0);
+    const fromBelow = await project.command(["test", "--update", "--evidence", "../../evidence"], {}, "cases/more");
+    expect(fromBelow).toMatchObject({ exitCode: 0, stdout: expect.not.stringContaining("updated") });
+  },
+);
 
 describe("run", () => {
   test("presses keys at their frames, and gives text, memory and a picture", async () => {
@@ -220,29 +223,32 @@ test("build writes a tape that starts by itself", async () => {
   expect((await project.command(["run", "game.tap"])).stdout).toMatch(/Program: game\nHELLO/);
 });
 
-test("offline with an empty or damaged cache, the message says how to supply the ROM, and each way works", async () => {
-  const project = withCases({ a: showing("HELLO") });
-  project.write("mine.rom", rom);
-  project.write("cache/firmware/spectrum-48k.rom", rom.slice(1));
-  const offline = (...words) =>
-    project.command(words, {
-      PEEKPROOF_CACHE: project.path("cache"),
-      npm_config_offline: "true",
-      npm_config_cache: project.path("npm"),
+slowTest(
+  "offline with an empty or damaged cache, the message says how to supply the ROM, and each way works",
+  async () => {
+    const project = withCases({ a: showing("HELLO") });
+    project.write("mine.rom", rom);
+    project.write("cache/firmware/spectrum-48k.rom", rom.slice(1));
+    const offline = (...words) =>
+      project.command(words, {
+        PEEKPROOF_CACHE: project.path("cache"),
+        npm_config_offline: "true",
+        npm_config_cache: project.path("npm"),
+      });
+    expect(await offline("test")).toMatchObject({
+      exitCode: 2,
+      stderr: expect.stringMatching(/Amstrad[\s\S]*firmware add FILE.*--firmware FILE/),
     });
-  expect(await offline("test")).toMatchObject({
-    exitCode: 2,
-    stderr: expect.stringMatching(/Amstrad[\s\S]*firmware add FILE.*--firmware FILE/),
-  });
-  expect((await offline("test", "--firmware", "mine.rom")).exitCode).toBe(0);
-  expect((await offline("firmware", "add", "a.bas")).exitCode).toBe(2);
-  await offline("firmware", "add", "mine.rom");
-  expect(readFileSync(project.path("cache/firmware/spectrum-48k.rom")).equals(rom)).toBe(true);
-  expect([(await offline("test")).exitCode, (await offline("firmware")).stdout]).toEqual([
-    0,
-    expect.stringContaining("cached at"),
-  ]);
-});
+    expect((await offline("test", "--firmware", "mine.rom")).exitCode).toBe(0);
+    expect((await offline("firmware", "add", "a.bas")).exitCode).toBe(2);
+    await offline("firmware", "add", "mine.rom");
+    expect(readFileSync(project.path("cache/firmware/spectrum-48k.rom")).equals(rom)).toBe(true);
+    expect([(await offline("test")).exitCode, (await offline("firmware")).stdout]).toEqual([
+      0,
+      expect.stringContaining("cached at"),
+    ]);
+  },
+);
 
 describe("qualify", () => {
   const registers = Object.fromEntries(

@@ -4,7 +4,6 @@ import { existsSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { hasWords } from "../harness/driver/words.ts";
 import { spectrum48k } from "../machines/spectrum/model.ts";
-import { RUNS_SLOW_TESTS } from "./support/slow.ts";
 import { caseOf, outcomeOf, outcomesOf } from "./support/verdicts.ts";
 
 const OPENSE = "/usr/share/spectrum-roms/opense.rom";
@@ -22,7 +21,7 @@ function basicFor(machine, lines) {
   return { ...machine, name: "a.bas", content: machine === ZX81 ? listing.toUpperCase() : listing };
 }
 
-describe.each(RUNS_SLOW_TESTS ? [...SPECTRUMS, ZX81] : [SPECTRUM])("BASIC on %j", (machine) => {
+describe.each([...SPECTRUMS, ZX81])("BASIC on %j", (machine) => {
   const basic = (...lines) => basicFor(machine, lines);
   const delay = machine === ZX81 ? 8 : 60;
   const busy = [`FOR i=1 TO ${delay}`, "NEXT i"];
@@ -110,7 +109,7 @@ describe.each(RUNS_SLOW_TESTS ? [...SPECTRUMS, ZX81] : [SPECTRUM])("BASIC on %j"
     });
   });
 
-  describe.runIf(RUNS_SLOW_TESTS)("rule 2", () => {
+  describe("rule 2", () => {
     test("a program that waits for any key, works, and then asks which, gets the key once", () => {
       const work = [`FOR i=1 TO ${machine === ZX81 ? 8 : 40}`, "NEXT i"];
       const asks = basic("LET n=0", 'IF INKEY$="" THEN GOTO 20', ...work, 'IF INKEY$="y" THEN LET n=n+1', "GOTO 20");
@@ -473,7 +472,7 @@ describe.each(RUNS_SLOW_TESTS ? [...SPECTRUMS, ZX81] : [SPECTRUM])("BASIC on %j"
     expect(ended.finding.where.line).toBeUndefined();
   });
 
-  describe.runIf(RUNS_SLOW_TESTS)("rule 5", () => {
+  describe("rule 5", () => {
     test("no stage in printing a number matches, whichever frame it falls in", () => {
       for (let pad = 0; pad < 12; pad++) {
         const game = basic(`PRINT "${"-".repeat(pad)}"`, 'PRINT AT 2,0;"S ";1000', 'PRINT AT 2,0;"S ";2345', "GOTO 40");
