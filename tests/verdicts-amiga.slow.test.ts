@@ -183,6 +183,26 @@ describe("rule 2", () => {
     expect(outcomeOf(game, `${steps}, expect: vars.x == 2`, "lookahead: 0")).toBe("passed");
   });
 
+  test("a press with `until` waits for a program that is about to take the keyboard over", () => {
+    const game = (count) =>
+      assembly(
+        TAKE_OVER,
+        " move.l #key,$68",
+        " move.w #$c008,$dff09a",
+        "l bra.s l",
+        "key tst.b $bfed01",
+        " cmp.b #$63,$bfec01 ; RIGHT, as the keyboard sends it",
+        " bne.s out",
+        count,
+        "out move.w #8,$dff09c",
+        " rte",
+        "n dc.w 0",
+      );
+    const step = "press: { key: RIGHT, until: peek16(symbols.n) == 1, within: 50 }";
+    expect(outcomeOf(game(" move.w #1,n"), step, "lookahead: 0")).toBe("passed");
+    expect(outcomeOf(game(" nop"), step, "lookahead: 0")).toContain("was still false");
+  });
+
   test("keys that the system queues arrive once each", () => {
     const game = inWindow('t$="" : Print "READY"', "Repeat", "VWait 40", "t$=t$+Inkey$", "Forever");
     const steps = `screen: READY, press: A, press: A, press: CAPSLOCK, press: B, wait: 200, expect: 'vars["t$"] == "aaB"'`;

@@ -364,7 +364,8 @@ describe.each([...SPECTRUMS, ZX81])("BASIC on %j", (machine) => {
         "NEXT i",
       );
       const second = (answer, check) => outcomeOf(quiz, `type: "1\\n", screen: RIGHT, type: "${answer}\\n", ${check}`);
-      expect(second(2, "screen: RIGHT, screen: NEXT 1, wait: 1, screen: QUIZ")).toBe("passed");
+      expect(second(2, "screen: RIGHT, screen: NEXT 2, wait: 1, screen: NEXT 1, screen: QUIZ")).toBe("passed");
+      expect(second(2, "screen: RIGHT, screen: NEXT 1")).toMatch(/Rule 4.*in an old line/);
       expect(second(2, "screen: RIGHT, screen: QUIZ")).toMatch(/Rule 4.*in an old line/);
       expect(second(7, "screen: RIGHT")).toMatch(/Rule 4.*in an old line/);
       expect(second(7, "screen: NEXT 2, screen: RIGHT")).toMatch(/Rule 4.*in an old line/);
@@ -891,6 +892,19 @@ test("a line that came wrongly with one answer does not stand for the next, whic
   expect(outcomeOf(guess("<"), steps)).toContain("in an old line");
   expect(outcomeOf(guess(">"), 'type: "10\\n", screen: LOW, type: "42\\n", screen: LOW')).toContain("in an old line");
   expect(outcomeOf(guess(">"), 'type: "10\\n", type: "42\\n", screen: LOW')).toBe("passed");
+});
+
+test("an old line that no step saw satisfies no check of a later turn", () => {
+  const lander = (burn) =>
+    basicFor(SPECTRUM, [
+      "LET f=50: LET t=0",
+      'PRINT "TURN ";t;" FUEL ";f',
+      "INPUT b",
+      `LET f=f-${burn}: LET t=t+1: GO TO 20`,
+    ]);
+  const steps = 'type: "0\\n", screen: TURN 1, type: "5\\n", screen: TURN 2, screen: { shows: FUEL 45, within: 99 }';
+  expect(outcomeOf(lander("b"), steps)).toBe("passed");
+  expect(outcomeOf(lander("5"), steps)).toContain("in an old line");
 });
 
 test("a typed line that gets no answer leaves no line that was seen standing, unless the case waits", () => {

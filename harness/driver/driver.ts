@@ -347,6 +347,8 @@ export abstract class Driver {
   abstract passTo(frame: number): void;
   /** Passes to the end of a disk's boot, unless that is over or there has been input. */
   abstract passBoot(): void;
+  /** Rule 2. Passes to where the program would get `keys`, if only its system would now and that comes `within`. */
+  abstract awaitReader(keys: readonly string[], within: number): void;
   /** Rule 2. Gives the frame in which the key was read. One that never is stays down. */
   abstract pressUntilRead(keys: readonly string[], times: PressTimes): number | undefined;
   /** Types with the keys that are down staying down throughout. Tells whether the program is known not to have read it. */

@@ -74,10 +74,17 @@ export const mostFramesToAnswer = ({ screen }: Model): number =>
 export const framesToAnswer = (host: KeyHost, keys: readonly string[]): number =>
   framesToNextInput(host, keys) + PICTURE_LAG_FRAMES;
 
-/** Runs until the program would get `keys` from its system's queue, where it has one, and follows them from then on. */
+/** Runs until the program would get `keys`, where a system takes them first. */
+export function awaitReader(host: KeyHost, keys: readonly string[], within: number): void {
+  const { keyReads, keyboard } = host.model;
+  if (keyReads?.queue)
+    new QueuedKeys(host, keyReads.queue).awaitProgram(keys, { ...watcherOf(host, keys), hold: keyboard.hold }, within);
+}
+
+/** Awaits the program, and follows the keys through its system's queue from then on. */
 function beginQueued(host: KeyHost, queued: QueuedKeys | undefined, keys: readonly string[], within: number): void {
   if (!queued) return;
-  queued.awaitProgram(keys, { ...watcherOf(host, keys), hold: host.model.keyboard.hold }, within);
+  awaitReader(host, keys, within);
   queued.follow(keys);
   if (host.future() && host.model.keyReads!.queue!.echoes(host.machine)) host.noteEcho();
 }

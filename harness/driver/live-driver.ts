@@ -201,6 +201,10 @@ export class LiveDriver extends Driver {
     return stuck && !(this.sendsRows && stuck.cause === "loop") ? { frame: this.frame, ...stuck } : undefined;
   }
 
+  awaitReader(keys: readonly string[], within: number): void {
+    this.input.awaitReader(keys, within);
+  }
+
   pressUntilRead(keys: readonly string[], times: PressTimes): number | undefined {
     const read = this.input.press(keys, times);
     if (read !== undefined) this.noteRead(read);

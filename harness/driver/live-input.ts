@@ -4,7 +4,7 @@ import type { Machine } from "../../machines/machine.ts";
 import { type Ability, abilityOf } from "./abilities.ts";
 import { framesToSettle } from "./answer.ts";
 import type { Driver, DriverState } from "./driver.ts";
-import { framesToAnswer, type KeyHost, press, type } from "./key-input.ts";
+import { awaitReader, framesToAnswer, type KeyHost, press, type } from "./key-input.ts";
 import { noteOn, type PressTimes } from "./key-press.ts";
 import { type ConsoleText, echoOf } from "./system-text.ts";
 import { endsLine } from "./transcript.ts";
@@ -30,6 +30,10 @@ export class LiveInput {
   private beforeKeys: unknown;
 
   constructor(private readonly host: InputHost) {}
+
+  awaitReader(keys: readonly string[], within: number): void {
+    awaitReader(this.keyHost(), keys, within);
+  }
 
   /** Gives the frame in which the keys were read. */
   press(keys: readonly string[], times: PressTimes): number | undefined {

@@ -60,6 +60,8 @@ export class RecordedDriver extends Driver {
   private samples: Iterator<Sample, undefined> = [].values();
   private events: TimedEvent[] = [];
   private lastNumber = 0;
+  /** Where the step took its first look, if that was not where it began. */
+  private firstLook: number | undefined;
   /** Inside a frame, the picture is what memory holds. */
   private stopped = false;
   private readings: Iterator<{ frame: number; text: string }, undefined> = [].values();
@@ -94,6 +96,7 @@ export class RecordedDriver extends Driver {
     this.events = [...(this.step.events ?? [])];
     this.readings = (this.step.serial ?? []).values();
     this.lastNumber = 0;
+    this.firstLook = undefined;
   }
 
   passTo(frame: number): void {
@@ -134,6 +137,12 @@ export class RecordedDriver extends Driver {
 
   private get strokes(): (Input & { keys: string[] })[] {
     return (this.step.inputs ?? []).filter((input) => "keys" in input);
+  }
+
+  /** When the program came to want keys depended on the machine. Only a replay can check that. */
+  awaitReader(): void {
+    if (this.model.keyReads?.queue) this.passTo(this.strokes[0]?.frame ?? this.step.to);
+    this.firstLook = this.frame;
   }
 
   /** How long the program took to read the key depended on the machine. Only a replay can check that. */
@@ -310,7 +319,7 @@ export class RecordedDriver extends Driver {
       this.passTo(this.frame + 1);
       return this.reject("lacks a sample");
     }
-    const frame = this.step.from + sample.number - 1;
+    const frame = (this.firstLook ?? this.step.from) + sample.number - 1;
     return this.arriveAt(sample, frame, frame);
   }
 

@@ -61,6 +61,7 @@ export const press = defineStep({
     const { driver } = context;
     if ("hold" in options && options.untilRead && driver.model.keyReads && driver.appliesRules)
       return pressUntilRead(context, options);
+    if ("that" in options && driver.appliesRules) driver.awaitReader(options.keys, options.within);
     driver.withKeys(options.keys, () =>
       "hold" in options ? driver.wait(options.hold) : awaitCondition(context, options.that, 0, options.within),
     );

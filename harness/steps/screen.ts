@@ -75,8 +75,7 @@ export const screen = defineStep({
     /** A character that the beam has caught while it is printed would be taken for unreadable lettering. */
     const isHalfDrawn = (now: Reading["rows"], next = now): boolean =>
       driver.frame < limit && !isAllText(driver.model, now, row) && isAllText(driver.model, next, row);
-    const isInTurn = learnt.sawLastAnswer && shownWords.length === 0;
-    const newLinesIf = earlierWords.includes(shows!) ? "saw" : isInTurn ? "inTurn" : "old";
+    const newLinesIf = earlierWords.includes(shows!) ? "saw" : learnt.sawLastAnswer ? "inTurn" : "old";
     const reading = driver.awaitScreen(
       {
         accepts: (each) => !complaint(each),
