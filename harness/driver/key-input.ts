@@ -3,7 +3,7 @@
 import type { Model } from "../../machines/machine.ts";
 import { abilityOf } from "./abilities.ts";
 import { type Pressed, type PressTimes, pressUntilRead } from "./key-press.ts";
-import { QueuedKeys, type QueueHost, requestWatcher, watched } from "./key-queue.ts";
+import { awaitProgram, QueuedKeys, type QueueHost, requestWatcher, watched } from "./key-queue.ts";
 import { everyControl, framesOfWork, isPacing } from "./program-reads.ts";
 import { framesOfPacing, framesToInputLoop, type ReadWatcher } from "./read-pass.ts";
 import { DisplayView } from "./view.ts";
@@ -78,7 +78,7 @@ export const framesToAnswer = (host: KeyHost, keys: readonly string[]): number =
 export function awaitReader(host: KeyHost, keys: readonly string[], within: number): void {
   const { keyReads, keyboard } = host.model;
   if (keyReads?.queue)
-    new QueuedKeys(host, keyReads.queue).awaitProgram(keys, { ...watcherOf(host, keys), hold: keyboard.hold }, within);
+    awaitProgram(host, keyReads.queue, keys, { ...watcherOf(host, keys), hold: keyboard.hold }, within);
 }
 
 /** Awaits the program, and follows the keys through its system's queue from then on. */

@@ -68,6 +68,25 @@ function goesToSystem(ahead: KeysAhead, frames: number): boolean | undefined {
   return sites && isSystemsAlone(sites);
 }
 
+/**
+ * Runs until the program waits for keys, if it is on its way to. One that came sooner could go to another window, or be
+ * thrown away, or be lost as the program takes the machine over.
+ */
+export function awaitProgram(
+  host: QueueHost,
+  queue: KeyQueue<Machine>,
+  keys: readonly string[],
+  ahead: KeysAhead,
+  within: number,
+): void {
+  if (!host.future() || !queue.isOnlyWay(host.machine, keys) || !goesToSystem(ahead, 0)) return;
+  // A program that comes to read the hardware before it asks the system must get the keys there.
+  const { delay, firstRead } = nextPass(requestWatcher(ahead, host.machine, queue, keys), within, ahead.hold);
+  const untilAsked = delay ?? (queue.takes(host.machine, keys) ? 0 : firstRead && firstRead - 1);
+  const frames = untilAsked ?? FRAMES_TO_TAKE_OVER.find((each) => goesToSystem(ahead, each) === false);
+  if (frames) host.awaitEvent(host.frame() + frames);
+}
+
 export class QueuedKeys {
   /** Ends what `follow` began. */
   end: () => void = () => {};
@@ -79,20 +98,6 @@ export class QueuedKeys {
     private readonly host: QueueHost,
     private readonly queue: KeyQueue<Machine>,
   ) {}
-
-  /**
-   * Runs until the program waits for keys, if it is on its way to. One that came sooner could go to another window, or be
-   * thrown away, or be lost as the program takes the machine over.
-   */
-  awaitProgram(keys: readonly string[], ahead: KeysAhead, within: number): void {
-    const { host, queue } = this;
-    if (!host.future() || !queue.isOnlyWay(host.machine, keys) || !goesToSystem(ahead, 0)) return;
-    // A program that comes to read the hardware before it asks the system must get the keys there.
-    const { delay, firstRead } = nextPass(requestWatcher(ahead, host.machine, queue, keys), within, ahead.hold);
-    const untilAsked = delay ?? (queue.takes(host.machine, keys) ? 0 : firstRead && firstRead - 1);
-    const frames = untilAsked ?? FRAMES_TO_TAKE_OVER.find((each) => goesToSystem(ahead, each) === false);
-    if (frames) host.awaitEvent(host.frame() + frames);
-  }
 
   /** Call as the first keys go down. */
   follow(keys: readonly string[]): void {

@@ -60,8 +60,6 @@ export class RecordedDriver extends Driver {
   private samples: Iterator<Sample, undefined> = [].values();
   private events: TimedEvent[] = [];
   private lastNumber = 0;
-  /** Where the step took its first look, if that was not where it began. */
-  private firstLook: number | undefined;
   /** Inside a frame, the picture is what memory holds. */
   private stopped = false;
   private readings: Iterator<{ frame: number; text: string }, undefined> = [].values();
@@ -96,7 +94,6 @@ export class RecordedDriver extends Driver {
     this.events = [...(this.step.events ?? [])];
     this.readings = (this.step.serial ?? []).values();
     this.lastNumber = 0;
-    this.firstLook = undefined;
   }
 
   passTo(frame: number): void {
@@ -142,7 +139,6 @@ export class RecordedDriver extends Driver {
   /** When the program came to want keys depended on the machine. Only a replay can check that. */
   awaitReader(): void {
     if (this.model.keyReads?.queue) this.passTo(this.strokes[0]?.frame ?? this.step.to);
-    this.firstLook = this.frame;
   }
 
   /** How long the program took to read the key depended on the machine. Only a replay can check that. */
@@ -319,7 +315,8 @@ export class RecordedDriver extends Driver {
       this.passTo(this.frame + 1);
       return this.reject("lacks a sample");
     }
-    const frame = (this.firstLook ?? this.step.from) + sample.number - 1;
+    // A press takes its first look as its key goes down.
+    const frame = (this.strokes[0]?.frame ?? this.step.from) + sample.number - 1;
     return this.arriveAt(sample, frame, frame);
   }
 
